@@ -1,0 +1,1 @@
+"""Rounds, episodes, step limits, progress and compilation, shared by every learner."""

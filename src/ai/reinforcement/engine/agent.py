@@ -1,0 +1,79 @@
+"""What a learner's rule works on.
+
+The engine numbers the states, and numbers the actions of each state from 0. So
+`qualities[state]` is a row of numbers, and `qualities[state][action]` is Q(s, a). The row of an
+end state is a single 0.
+"""
+
+from collections.abc import Iterator, MutableSequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+from ai.reinforcement.decay import Decay
+from ai.reinforcement.engine.storage import PairTable, per_pair, quality_table
+
+
+class NumberedPolicy(Protocol):
+    """The policy being played, as a rule sees it."""
+
+    @property
+    def mapped(self) -> MutableSequence[int]:
+        """The mapped action of each state, or UNMAPPED."""
+
+    @property
+    def draws(self) -> Iterator[float]: ...
+
+    @property
+    def breaks_ties(self) -> bool: ...
+
+    def get_epsilon(self) -> float: ...
+
+    def set_epsilon(self, epsilon: float) -> None: ...
+
+
+@dataclass(kw_only=True)
+class Agent:
+    """A learner subclasses this, writes `learn`, and declares any other table as a field."""
+
+    looks_ahead: ClassVar[bool] = False
+    """Whether `learn` waits for the next action."""
+    steers: ClassVar[bool] = False
+    """Whether each update makes the policy greedy in that state."""
+    needs_whole_episodes: ClassVar[bool] = False
+
+    discount: float
+    step_size: Decay
+    policy: NumberedPolicy
+    qualities: PairTable[float] = quality_table()
+    counts: PairTable[int] = per_pair(0)
+
+    def learn(
+        self, state: int, action: int, reward: float, next_state: int, next_action: int
+    ) -> None:
+        """Learn from one step. `next_action` means something only if the agent looks ahead."""
+
+    def finish_episode(self, last_state: int, last_action: int) -> None:
+        """Learn what had to wait. If the episode was cut, `last_state` is not an end state."""
+
+    def move_towards(self, state: int, action: int, target: float) -> None:
+        """Q(s, a) <- Q(s, a) + step size * (target - Q(s, a))"""
+        row, counts = self.qualities[state], self.counts[state]
+        row[action] += self.step_size.at(counts[action]) * (target - row[action])
+        counts[action] += 1
+        if self.steers:
+            self.make_greedy(state)
+
+    def make_greedy(self, state: int) -> None:
+        self.policy.mapped[state] = self.best_action(self.qualities[state])
+
+    def best_action(self, row: list[float]) -> int:
+        """The action of highest quality, with exact ties broken at random."""
+        best = max(row)
+        action = row.index(best)
+        nb_tied = row.count(best)
+        if nb_tied > 1 and self.policy.breaks_ties:
+            for _ in range(int(next(self.policy.draws) * nb_tied)):
+                action += 1
+                while row[action] != best:
+                    action += 1
+        return action

@@ -1,0 +1,203 @@
+"""The tables of a run as flat arrays, for compiled code.
+
+Each class offers the few operations that rules use on the list or dict that it stands for.
+Compiled code sees an array as a bare pointer, and cannot assign to a field: so sizes are kept
+beside the arrays, and a number that changes lives in an array of one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.reinforcement.random_stream import uniform_at
+from ai.reinforcement.tabular_mdp import TabularMDP
+
+Array: TypeAlias = NDArray[Any]
+Item: TypeAlias = Any  # a number read from an array
+
+
+def bisect_without_branches(sorted_values: Array, value: float, low: int, high: int) -> int:
+    """`bisect.bisect`, for a value that is below `sorted_values[high]`.
+
+    A processor cannot predict a branch on a random draw, so this one counts instead.
+    """
+    size = high - low
+    if size == 0:
+        return low
+    while size > 2:
+        half = size // 2
+        low += half * (sorted_values[low + half - 1] <= value)
+        size -= half
+    return low + int(sorted_values[low] <= value) + int(sorted_values[low + 1] <= value)
+
+
+@dataclass
+class Row:
+    values: Array
+    first: int
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, action: int) -> Item:
+        return self.values[self.first + action]
+
+    def __setitem__(self, action: int, value: Item) -> None:
+        self.values[self.first + action] = value
+
+    def __max__(self) -> Item:
+        best = self[0]
+        for action in range(1, self.size):
+            best = self[action] if self[action] > best else best
+        return best
+
+    def index(self, value: Item) -> int:
+        found = 0
+        for action in range(self.size - 1, -1, -1):
+            found = action if self[action] == value else found
+        return found
+
+    def count(self, value: Item) -> int:
+        count = 0
+        for action in range(self.size):
+            count += self[action] == value
+        return count
+
+
+@dataclass
+class Rows:
+    values: Array
+    first_pair: Array
+
+    def __getitem__(self, state: int) -> Row:
+        first = self.first_pair[state]
+        return Row(self.values, first, self.first_pair[state + 1] - first)
+
+
+@dataclass
+class Transitions:
+    values: Array
+    first_pair: Array
+    first_outcome: Array
+    next_states: Array  # sorted within each pair
+
+    def place(self, key: tuple[int, int, int]) -> int:
+        state, action, next_state = key
+        pair = self.first_pair[state] + action
+        first, last = self.first_outcome[pair], self.first_outcome[pair + 1] - 1
+        return bisect_without_branches(self.next_states, next_state - 1, first, last)
+
+    def __getitem__(self, key: tuple[int, int, int]) -> Item:
+        return self.values[self.place(key)]
+
+    def __setitem__(self, key: tuple[int, int, int], value: Item) -> None:
+        self.values[self.place(key)] = value
+
+
+@dataclass
+class FrameList:
+    size: Array
+    numbers: Array  # four for each frame; a float holds any state or action number exactly
+
+    def __len__(self) -> Item:
+        return self.size[0]
+
+    def __getitem__(self, index: int) -> tuple[int, int, float, int]:
+        numbers, at = self.numbers, 4 * index
+        return int(numbers[at]), int(numbers[at + 1]), numbers[at + 2], int(numbers[at + 3])
+
+    def __setitem__(self, index: int, frame: tuple[int, int, float, int]) -> None:
+        numbers, at = self.numbers, 4 * index
+        numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3] = frame
+
+    def append(self, frame: tuple[int, int, float, int]) -> None:
+        self[len(self)] = frame
+        self.size[0] += 1
+
+    def pop(self, index: int) -> tuple[int, int, float, int]:
+        frame = self[index]
+        self.size[0] -= 1
+        for at in range(4 * index, 4 * len(self)):
+            self.numbers[at] = self.numbers[at + 4]
+        return frame
+
+    def clear(self) -> None:
+        self.size[0] = 0
+
+
+@dataclass
+class Draws:
+    position: Array
+
+    def __next__(self) -> Item:
+        position = self.position[0]
+        self.position[0] = position + np.uint64(1)
+        return uniform_at(position)
+
+
+class ArrayStorage:
+    def __init__(self, table: TabularMDP) -> None:
+        self._table = table
+        self._frame_lists: list[FrameList] = []
+
+    def per_state(self, fill: int) -> Array:
+        return np.full(len(self._table.states), fill, dtype=np.int32)
+
+    def per_pair(self, fill: float) -> Rows:
+        first_pair = self._table.first_pair
+        values = np.full(first_pair[-1], fill)
+        values[first_pair[:-1][self._table.is_end]] = 0
+        return Rows(values, first_pair)
+
+    def per_transition(self, kind: type[float]) -> Transitions:
+        table = self._table
+        values = np.zeros(len(table.next_states), dtype=kind)
+        in_order = np.lexsort((table.next_states, _owners(table.first_outcome)))
+        return Transitions(
+            values, table.first_pair, table.first_outcome, table.next_states[in_order]
+        )
+
+    def frames(self) -> FrameList:
+        self._frame_lists.append(FrameList(np.zeros(1, dtype=np.int64), np.empty(0)))
+        return self._frame_lists[-1]
+
+    def sequence(self, values: Array) -> Array:
+        return values.view(np.uint8) if values.dtype == bool else values
+
+    def draws(self, position: int) -> Draws:
+        return Draws(np.array([position], dtype=np.uint64))
+
+    def position(self, draws: Draws) -> int:
+        return int(draws.position[0])
+
+    def make_room(self, nb_steps: int) -> None:
+        for frames in self._frame_lists:
+            used = 4 * len(frames)
+            if len(frames.numbers) < used + 4 * nb_steps:
+                larger = np.empty(2 * (used + 4 * nb_steps))
+                larger[:used] = frames.numbers[:used]
+                frames.numbers = larger
+
+    def copy_pairs(self, table: Rows) -> Any:
+        return table.values.copy().data
+
+    def copy_transitions(self, table: Transitions) -> Callable[[], Any]:
+        values = table.values.copy()
+
+        def read() -> dict[tuple[int, int, int], Any]:
+            seen = np.flatnonzero(values)
+            pairs = _owners(table.first_outcome)[seen]
+            states = _owners(table.first_pair)[pairs]
+            columns = states, pairs - table.first_pair[states], table.next_states[seen]
+            keys = zip(*(column.tolist() for column in columns), strict=True)
+            return dict(zip(keys, values[seen].tolist(), strict=True))
+
+        return read
+
+
+def _owners(firsts: Array) -> Array:
+    return np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))

@@ -1,0 +1,112 @@
+"""Any environment and policy, played through their own methods."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any
+
+from ai.reinforcement.engine.loop import NO_ACTION
+from ai.reinforcement.engine.storage import ListStorage
+from ai.reinforcement.engine.table_world import policy_stream
+from ai.reinforcement.environment_types import Environment, Frame
+from ai.reinforcement.ordering import in_fixed_order
+from ai.reinforcement.policies import UNMAPPED, not_offered
+
+
+class ObjectWorld:
+    """Pulls frames from `yield_frame_in_episode`, and numbers the states as they appear."""
+
+    def __init__(self, environment: Environment[Any], policy: Any) -> None:
+        self._environment, self._policy = environment, policy
+        self.storage = ListStorage()
+        self.world = self
+        self.policy = ObjectPolicy(policy, self)
+        self.states: list[Any] = []
+        self.actions: list[tuple[Any, ...]] = []
+        self.pairs: list[tuple[Any, Any]] = []
+        self.is_end: list[bool] = []
+        self._number_of: dict[Any, int] = {}
+        self._action_numbers: list[dict[Any, int]] = []
+        self._frames: Iterator[Frame] = iter(())
+
+    def number(self, state: Any) -> int:
+        if state not in self._number_of:
+            environment = self._environment
+            is_end = bool(environment.is_end_state(state))
+            actions = () if is_end else in_fixed_order(environment.actions_from_state(state))
+            self._number_of[state] = len(self.states)
+            self._action_numbers.append({action: index for index, action in enumerate(actions)})
+            self.states.append(state)
+            self.actions.append(actions)
+            self.pairs.extend((state, action) for action in actions or [None])
+            self.is_end.append(is_end)
+            self.storage.add_state(len(actions))
+        return self._number_of[state]
+
+    def action_number(self, state: int, action: Any) -> int:
+        number = self._action_numbers[state].get(action)
+        if number is None:
+            raise not_offered(self.states[state], action, self.actions[state])
+        return number
+
+    def begin(self, start: int) -> tuple[int, int]:
+        self._finish_generator()
+        wanted = self.states[start]
+        self._frames = iter(self._environment.yield_frame_in_episode(wanted, self._policy))
+        frame = next(self._frames, None)
+        if frame is None:
+            raise ValueError(f"the episode from {wanted!r}, not an end state, has no frame")
+        self._frame = frame
+        state = self.number(frame[0])
+        return state, self.action_number(state, frame[1])
+
+    def move(self, state: int, action: int) -> tuple[int, float]:
+        _, _, reward, next_state = self._frame
+        if not isfinite(reward):
+            raise ValueError(f"the environment paid a reward that is not finite: {self._frame}")
+        number = self._number_of.get(next_state)
+        return self.number(next_state) if number is None else number, float(reward)
+
+    def choose(self, state: int) -> int:
+        frame = next(self._frames, None)
+        if frame is None:
+            return NO_ACTION
+        self._frame = frame
+        return self.action_number(state, frame[1])
+
+    def imagine(self, state: int) -> int:
+        actions = self._environment.actions_from_state(self.states[state])
+        action = self._policy.action_from_state(self.states[state], actions)
+        return self.action_number(state, action)
+
+    def hand_back(self) -> None:
+        self._finish_generator()
+
+    def _finish_generator(self) -> None:
+        """Let an episode that reached its end run the code that follows its last frame."""
+        if hasattr(self, "_frame") and self._environment.is_end_state(self._frame[3]):
+            next(self._frames, None)
+
+
+class ObjectPolicy:
+    """Reads and writes the policy's own attributes, so that it sees each change at once."""
+
+    def __init__(self, policy: Any, world: ObjectWorld) -> None:
+        self._policy, self._world = policy, world
+        self.mapped: Any = self
+        self.draws = policy_stream(policy).draws
+        self.breaks_ties = hasattr(policy, "random_stream")
+
+    def __getitem__(self, state: int) -> int:
+        mapping, key = self._policy.policy_mapping, self._world.states[state]
+        if key not in mapping or self._world.is_end[state]:
+            return UNMAPPED
+        return self._world.action_number(state, mapping[key])
+
+    def __setitem__(self, state: int, action: int) -> None:
+        self._policy.policy_mapping[self._world.states[state]] = self._world.actions[state][action]
+
+    def get_epsilon(self) -> float:
+        return float(getattr(self._policy, "epsilon", 0.0))
+
+    def set_epsilon(self, epsilon: float) -> None:
+        self._policy.epsilon = epsilon

@@ -1,0 +1,52 @@
+"""What an agent knows at one moment, in the user's own states and actions."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from itertools import compress
+from typing import Any, Protocol
+
+from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.storage import Storage
+from ai.reinforcement.mdp_types import QualitiesMapping
+
+
+class Numbering(Protocol):
+    @property
+    def states(self) -> Sequence[Any]: ...
+
+    @property
+    def actions(self) -> Sequence[Sequence[Any]]: ...
+
+    @property
+    def pairs(self) -> Sequence[tuple[Any, Any]]: ...
+
+
+class Snapshot:
+    """Quick to take, as it only copies numbers. The dicts are built when they are asked for."""
+
+    def __init__(self, agent: Agent, storage: Storage, numbering: Numbering) -> None:
+        self._numbering = numbering
+        self._qualities = storage.copy_pairs(agent.qualities)
+        self._counts = storage.copy_pairs(agent.counts)
+        self._transitions = {
+            table.name: storage.copy_transitions(getattr(agent, table.name))
+            for table in fields(agent)
+            if table.metadata.get("per_transition")
+        }
+
+    def qualities(self) -> QualitiesMapping[Any]:
+        """The quality of each pair that was tried."""
+        pairs = zip(self._numbering.pairs, self._qualities, strict=False)
+        return dict(compress(pairs, self._counts))
+
+    def counts(self) -> dict[tuple[Any, Any], int]:
+        pairs = zip(self._numbering.pairs, self._counts, strict=False)
+        return dict(compress(pairs, self._counts))
+
+    def transitions(self, name: str) -> dict[tuple[Any, Any, Any], Any]:
+        """The entries of the agent's transition table of that name. Zeros may be missing."""
+        states, actions = self._numbering.states, self._numbering.actions
+        return {
+            (states[state], actions[state][action], states[next_state]): value
+            for (state, action, next_state), value in sorted(self._transitions[name]().items())
+        }

@@ -1,0 +1,147 @@
+"""A stock environment and policy, played straight from their tables.
+
+It draws the same numbers as their methods would, and touches neither object until `hand_back`.
+"""
+
+from bisect import bisect
+from collections.abc import Iterator, MutableSequence, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ai.reinforcement.engine.storage import Storage
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP, follows_its_table
+from ai.reinforcement.policies import (
+    UNMAPPED,
+    EpsilonGreedyPolicy,
+    PolicyFromMapping,
+    RandomPolicy,
+    drawn_index,
+)
+from ai.reinforcement.random_stream import RandomStream
+from ai.reinforcement.stock import is_stock
+
+UNPLAYABLE = -2
+
+
+class UnplayableError(Exception):
+    """The policy has no valid action for a state that was reached."""
+
+
+def has_tables(environment: object, policy: object) -> bool:
+    return (
+        any(is_stock(policy, cls) for cls in (EpsilonGreedyPolicy, RandomPolicy, PolicyFromMapping))
+        and type(getattr(policy, "policy_mapping", {})) is dict
+        and follows_its_table(environment)
+    )
+
+
+@dataclass
+class TablePolicy:
+    mapped: MutableSequence[int]
+    epsilon: MutableSequence[float]  # of one item, because it may change
+    draws: Iterator[float]
+    breaks_ties: bool
+
+    def get_epsilon(self) -> float:
+        return self.epsilon[0]
+
+    def set_epsilon(self, epsilon: float) -> None:
+        self.epsilon[0] = epsilon
+
+
+@dataclass
+class TableWorld:
+    is_end: Sequence[bool]
+    first_pair: Sequence[int]
+    first_outcome: Sequence[int]
+    thresholds: Sequence[float]
+    next_states: Sequence[int]
+    rewards: Sequence[float]
+    draws: Iterator[float]
+    policy: TablePolicy
+    stuck_at: MutableSequence[int]
+
+    def begin(self, start: int) -> tuple[int, int]:
+        return start, self.choose(start)
+
+    def move(self, state: int, action: int) -> tuple[int, float]:
+        pair = self.first_pair[state] + action
+        first, last = self.first_outcome[pair], self.first_outcome[pair + 1] - 1
+        outcome = bisect(self.thresholds, next(self.draws), first, last)
+        return self.next_states[outcome], self.rewards[outcome]
+
+    def choose(self, state: int) -> int:
+        policy = self.policy
+        mapped = policy.mapped[state]
+        if mapped == UNPLAYABLE:
+            self.stuck_at[0] = state
+            raise UnplayableError
+        nb_actions = self.first_pair[state + 1] - self.first_pair[state]
+        return drawn_index(next(policy.draws), nb_actions, mapped, policy.epsilon[0])
+
+    def imagine(self, state: int) -> int:
+        return self.choose(state)
+
+
+class TableBinding:
+    """Ties a `TableWorld` to the objects that it stands for."""
+
+    def __init__(self, environment: EnvironmentFromMDP[Any], policy: Any, storage: Storage) -> None:
+        self._environment, self._policy, self.storage = environment, policy, storage
+        self._table = table = environment.table
+        self.states, self.actions = table.states, table.actions
+        self._stream = policy_stream(policy)
+        self._mapped_before = self._number_mapping()
+        self.policy = TablePolicy(
+            storage.sequence(self._mapped_before.copy()),
+            storage.sequence(np.array([getattr(policy, "epsilon", 0.0)])),
+            storage.draws(self._stream.position),
+            breaks_ties=hasattr(policy, "random_stream"),
+        )
+        arrays = table.is_end, table.first_pair, table.first_outcome, table.thresholds
+        self.world = TableWorld(
+            *map(storage.sequence, (*arrays, table.next_states, table.rewards)),
+            draws=storage.draws(environment.random_stream.position),
+            policy=self.policy,
+            stuck_at=storage.sequence(np.zeros(1, dtype=np.int32)),
+        )
+
+    @property
+    def pairs(self) -> Sequence[tuple[Any, Any]]:
+        return self._table.pairs
+
+    def number(self, state: Any) -> int:
+        return self._table.number_of[state]
+
+    def hand_back(self) -> None:
+        """Leave the environment and the policy as if their own methods had played."""
+        self._environment.random_stream.move_to(self.storage.position(self.world.draws))
+        self._stream.move_to(self.storage.position(self.policy.draws))
+        mapped = np.asarray(self.policy.mapped)
+        changed = np.flatnonzero(mapped != self._mapped_before)
+        for state, action in zip(changed.tolist(), mapped[changed].tolist(), strict=True):
+            self._policy.policy_mapping[self.states[state]] = self.actions[state][action]
+        if hasattr(self._policy, "epsilon"):
+            self._policy.epsilon = float(self.policy.get_epsilon())
+
+    def let_policy_complain(self) -> None:
+        state = self.world.stuck_at[0]
+        self._policy.action_from_state(self.states[state], self.actions[state])
+
+    def _number_mapping(self) -> Any:
+        draws_at_random = isinstance(self._policy, RandomPolicy | EpsilonGreedyPolicy)
+        mapped = np.full(len(self.states), UNMAPPED if draws_at_random else UNPLAYABLE, np.int32)
+        if isinstance(self._policy, PolicyFromMapping):
+            for state, action in self._policy.policy_mapping.items():
+                if (number := self._table.number_of.get(state)) is not None:
+                    actions = self.actions[number]
+                    mapped[number] = actions.index(action) if action in actions else UNPLAYABLE
+        return mapped
+
+
+def policy_stream(policy: object) -> RandomStream:
+    """The policy's generator. Rules that need draws get a fixed one if it has none."""
+    stream = getattr(policy, "random_stream", None)
+    return stream if isinstance(stream, RandomStream) else RandomStream.from_seed(0, "learner")

@@ -1,0 +1,92 @@
+"""The entry to the engine: pick the fastest way to run a job, run it, and report."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from importlib.util import find_spec
+from time import perf_counter
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.arrays import ArrayStorage
+from ai.reinforcement.engine.job import Job
+from ai.reinforcement.engine.object_world import ObjectWorld
+from ai.reinforcement.engine.run import Run
+from ai.reinforcement.engine.snapshot import Snapshot
+from ai.reinforcement.engine.storage import ListStorage
+from ai.reinforcement.engine.table_world import TableBinding, has_tables
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.progress import ProgressBar
+
+Result = TypeVar("Result")
+
+TRIAL_SECONDS = 0.1  # of plain Python, before the length of a run is estimated
+LONG_SECONDS = 1.0  # of plain Python, from which a run is worth compiling
+
+_compiled_loops: dict[type[Agent], Callable[..., Any]] = {}
+
+
+@cache
+def can_compile() -> bool:
+    return find_spec("numba") is not None
+
+
+def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
+    """Run the job, and return what `export` makes of the agent's final knowledge."""
+    with ProgressBar(job.agent_type.__name__, job.progress) as bar:
+        if has_tables(job.environment, job.policy):
+            run = _run_on_tables(job, bar)
+        else:
+            run = Run(job, ObjectWorld(job.environment, job.policy))
+            _play(run, bar)
+    if job.history is not None:
+        nb_recorded = max(run.rounds.nb_recorded, 1)
+        job.history.returns = np.asarray(run.rounds.returns) / nb_recorded
+        job.history.lengths = np.asarray(run.rounds.lengths) / nb_recorded
+        job.history.nb_steps = run.cursor.steps
+        job.history.readers = {at: partial(export, shot) for at, shot in run.snapshots.items()}
+    return export(run.snapshot())
+
+
+def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
+    """Begin in plain Python. A run that proves long starts afresh, compiled, on the same draws."""
+    environment = cast(EnvironmentFromMDP[Any], job.environment)
+    may_compile = job.compiled is not False and can_compile()
+    if not (may_compile and (job.compiled or job.agent_type in _compiled_loops)):
+        storage = ListStorage(map(len, environment.table.actions))
+        run = Run(job, TableBinding(environment, job.policy, storage))
+        if _play(run, bar, give_up_if_long=may_compile):
+            return run
+    run = Run(job, TableBinding(environment, job.policy, ArrayStorage(environment.table)))
+    if job.agent_type not in _compiled_loops:
+        from ai.reinforcement.engine.compiler import compile_loop
+
+        example = run.binding.world, run.agent, run.rounds, run.cursor, 0, 0
+        _compiled_loops[job.agent_type] = compile_loop(*example)
+    run.advance = _compiled_loops[job.agent_type]
+    _play(run, bar)
+    return run
+
+
+def _play(run: Run, bar: ProgressBar, give_up_if_long: bool = False) -> bool:
+    """Play to the end and return True, or give up and leave no trace."""
+    finished = True
+    began = last_look = perf_counter()
+    done_at_last_look = 0.0
+    try:
+        for _ in run.slices():
+            done, now = run.fraction_done(), perf_counter()
+            bar.update(done)
+            if give_up_if_long and now - last_look > TRIAL_SECONDS / 2:
+                # Judge by the latest pace: an agent's first episodes are often its longest.
+                pace = (done - done_at_last_look) / (now - last_look)
+                if now - began > TRIAL_SECONDS and 1 - done > pace * (LONG_SECONDS - (now - began)):
+                    finished = done == 1
+                    if not finished:
+                        break
+                last_look, done_at_last_look = now, done
+    finally:
+        if finished:
+            run.binding.hand_back()
+    return finished

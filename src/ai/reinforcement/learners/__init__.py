@@ -1,0 +1,1 @@
+"""One learner a file. Each states its update rule, and leaves the episodes to the engine."""

@@ -1,0 +1,53 @@
+"""Q-learning: learn the optimal qualities, whatever policy is played.
+
+Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
+"""
+
+from typing import Unpack
+
+from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.job import Job, LearningRate, Options
+from ai.reinforcement.engine.snapshot import Snapshot
+from ai.reinforcement.engine.training import train
+from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.mdp_types import Policy, PolicyMapping, QualitiesMapping, S
+
+
+def qlearning_target(agent: Agent, reward: float, next_state: int) -> float:
+    return reward + agent.discount * max(agent.qualities[next_state])
+
+
+class QLearning(Agent):
+    def learn(
+        self, state: int, action: int, reward: float, next_state: int, next_action: int
+    ) -> None:
+        self.move_towards(state, action, qlearning_target(self, reward, next_state))
+
+
+def qlearning(
+    environment: Environment[S],
+    state_: S,
+    policy: Policy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    *,
+    learning_rate: LearningRate = None,
+    **options: Unpack[Options],
+) -> tuple[QualitiesMapping[S], PolicyMapping]:
+    """The optimal qualities, and the policy that plays the best of the actions tried."""
+    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
+    return train(Job(QLearning, *setting, **options), _with_policy)
+
+
+def best_tried_actions(qualities: QualitiesMapping[S]) -> PolicyMapping:
+    """The action of highest quality in each state, among those that `qualities` lists."""
+    best: PolicyMapping = {}
+    for (state, action), quality in qualities.items():
+        if state not in best or quality > qualities[state, best[state]]:
+            best[state] = action
+    return best
+
+
+def _with_policy(snapshot: Snapshot) -> tuple[QualitiesMapping[S], PolicyMapping]:
+    qualities = snapshot.qualities()
+    return qualities, best_tried_actions(qualities)

@@ -1,0 +1,34 @@
+"""Q-learning that steers: after each update, the policy turns greedy in that state.
+
+Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
+policy_mapping[s] <- argmax Q(s, .)
+"""
+
+from typing import Unpack
+
+from ai.reinforcement.engine.job import Job, LearningRate, Options
+from ai.reinforcement.engine.snapshot import Snapshot
+from ai.reinforcement.engine.training import train
+from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.qlearning import QLearning
+from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+
+
+class QLearningWithUpdate(QLearning):
+    steers = True
+
+
+def qlearning_with_update(
+    environment: Environment[S],
+    state_: S,
+    policy: Policy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    learning_rate: LearningRate = 0.2,
+    **options: Unpack[Options],
+) -> QualitiesMapping[S]:
+    """The optimal qualities. Also starts from the states of `policy.policy_mapping`, and
+    rewrites that mapping in place.
+    """
+    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
+    return train(Job(QLearningWithUpdate, *setting, **options), Snapshot.qualities)

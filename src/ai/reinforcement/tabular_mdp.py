@@ -1,0 +1,182 @@
+"""An MDP checked, numbered and held in flat arrays: the form that is planned on and drawn from."""
+
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.reinforcement.mdp_types import MDPProblem, Outcomes
+from ai.reinforcement.ordering import as_sequence, in_fixed_order
+from ai.reinforcement.policies import not_offered
+from ai.reinforcement.stock import is_stock, stock
+
+Choices: TypeAlias = Mapping[Any, Mapping[Any, tuple[float, float]]]  # outcomes by action
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+PROBABILITY_SLACK = 1e-6
+
+
+@stock
+class TabularMDP:
+    """A copy of an MDP, which later changes to the original do not reach.
+
+    State number s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`, one for each of
+    `actions[s]`. Pair number p owns the outcomes `first_outcome[p]` up to `first_outcome[p + 1]`.
+    An end state owns one pair too, which stays put and pays nothing: so it is worth 0 with no
+    special case in any formula.
+    """
+
+    def __init__(
+        self,
+        states: Iterable[Any],
+        choices_from_state: Callable[[Any], Choices],
+        starts: Iterable[Any] | None = None,
+    ) -> None:
+        self._states = tuple(dict.fromkeys(as_sequence(states)))
+        if not self._states:
+            raise ValueError("an MDP needs at least one state")
+        self.number_of = {state: number for number, state in enumerate(self._states)}
+        self.starts = self._states[:1] if starts is None else as_sequence(starts)
+        if not self.starts or any(start not in self.number_of for start in self.starts):
+            raise ValueError(f"starts must list states of the MDP, not {self.starts!r}")
+        self.start = self.starts[0]
+        self._read(choices_from_state)
+        self._check_numbers()
+
+    @property
+    def states(self) -> tuple[Any, ...]:
+        return self._states
+
+    def actions_from_state(self, state: Any) -> frozenset[Any]:
+        return self._action_sets[self._number(state)]
+
+    def outcomes_from_state_and_action(self, state: Any, action: Any) -> Outcomes:
+        number = self._number(state)
+        if action not in self._action_sets[number]:
+            raise not_offered(state, action, self.actions[number])
+        pair = self.first_pair[number] + self.actions[number].index(action)
+        span = slice(self.first_outcome[pair], self.first_outcome[pair + 1])
+        next_states = [self._states[number] for number in self.next_states[span].tolist()]
+        numbers = zip(self.probabilities[span].tolist(), self.rewards[span].tolist(), strict=True)
+        return dict(zip(next_states, numbers, strict=True))
+
+    @cached_property
+    def pairs(self) -> list[tuple[Any, Any]]:
+        """The (state, action) of each pair number."""
+        rows = zip(self._states, self.actions, strict=True)
+        return [(state, action) for state, actions in rows for action in actions or [None]]
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """For each outcome, the uniform draw from which a later one is picked."""
+        thresholds = array("d")
+        probabilities = self.probabilities.data
+        for first, last in pairwise(self.first_outcome.data):
+            thresholds.extend(thresholds_of(probabilities[first:last]))  # type: ignore[arg-type]
+        return np.asarray(thresholds)
+
+    def _number(self, state: Any) -> int:
+        if state not in self.number_of:
+            raise ValueError(f"{state!r} is not a state of this MDP")
+        return self.number_of[state]
+
+    def _read(self, choices_from_state: Callable[[Any], Choices]) -> None:
+        self.actions: list[tuple[Any, ...]] = []
+        self._action_sets: list[frozenset[Any]] = []
+        shared: dict[tuple[Any, ...], tuple[tuple[Any, ...], frozenset[Any]]] = {}
+        first_pair, first_outcome, next_states = array("i", [0]), array("i", [0]), array("i")
+        probabilities, rewards = array("d"), array("d")
+        for state in self._states:
+            choices = choices_from_state(state)
+            if not isinstance(choices, Mapping):
+                raise ValueError(
+                    f"state {state!r} must map to {{action: outcomes}}, or to {{}} if it is an "
+                    f"end state, not to {choices!r}"
+                )
+            if (listed := tuple(choices)) not in shared:
+                shared[listed] = in_fixed_order(listed), frozenset(listed)
+            actions, action_set = shared[listed]
+            self.actions.append(actions)
+            self._action_sets.append(action_set)
+            for action in actions or [None]:
+                outcomes = choices[action] if actions else {state: (1.0, 0.0)}
+                try:
+                    for next_state, (probability, reward) in outcomes.items():
+                        next_states.append(self.number_of[next_state])
+                        probabilities.append(probability)
+                        rewards.append(reward)
+                except KeyError:
+                    raise _fault(
+                        (state, action),
+                        f"next state {next_state!r} is not a state of the MDP. If it is an end "
+                        f"state, list it with no action: {next_state!r}: {{}}",
+                    ) from None
+                except (AttributeError, TypeError, ValueError):
+                    shape = "outcomes must be {next_state: (probability, reward)}"
+                    raise _fault((state, action), f"{shape}, not {outcomes!r}") from None
+                if not outcomes:
+                    raise _fault((state, action), f"the action has no outcome: {outcomes!r}")
+                first_outcome.append(len(next_states))
+            first_pair.append(len(first_outcome) - 1)
+        self.first_pair: Indices = np.asarray(first_pair)
+        self.first_outcome: Indices = np.asarray(first_outcome)
+        self.next_states: Indices = np.asarray(next_states)
+        self.probabilities: Floats = np.asarray(probabilities)
+        self.rewards: Floats = np.asarray(rewards)
+        self.is_end: Mask = np.array([not actions for actions in self.actions])
+
+    def _check_numbers(self) -> None:
+        for name, numbers, right, complaint in [
+            ("probability", self.probabilities, self.probabilities >= 0, "is not from 0 to 1"),
+            ("reward", self.rewards, np.isfinite(self.rewards), "is not finite"),
+        ]:
+            if not right.all():
+                outcome = right.argmin()
+                pair = np.searchsorted(self.first_outcome, outcome, side="right") - 1
+                raise _fault(self.pairs[pair], f"{name} {numbers[outcome]} {complaint}")
+        totals = np.add.reduceat(self.probabilities, self.first_outcome[:-1])
+        for pair in np.flatnonzero(abs(totals - 1) > PROBABILITY_SLACK):
+            raise _fault(self.pairs[pair], f"probabilities sum to {totals[pair]:.10g}, not 1")
+
+
+class MDPFromMapping(TabularMDP):
+    """The MDP `{state: {action: {next_state: (probability, reward)}}}`.
+
+    An end state maps to `{}`. Episodes begin at the first state, unless `starts` says otherwise.
+    """
+
+    def __init__(
+        self, mapping: Mapping[Any, Choices], *, starts: Iterable[Any] | None = None
+    ) -> None:
+        super().__init__(mapping.keys(), mapping.__getitem__, starts)
+
+
+def tabulate(mdp: MDPProblem) -> TabularMDP:
+    """Check and number any MDP. Keep the result to solve a large one several times."""
+    if is_stock(mdp, TabularMDP):
+        return mdp
+    if not hasattr(mdp, "outcomes_from_state_and_action"):
+        advice = ": wrap it in MDPFromMapping" if isinstance(mdp, Mapping) else ""
+        raise TypeError(f"mdp must be an MDPProblem, not a {type(mdp).__name__}{advice}")
+
+    def choices_from_state(state: Any) -> Choices:
+        actions = mdp.actions_from_state(state)
+        return {action: mdp.outcomes_from_state_and_action(state, action) for action in actions}
+
+    return TabularMDP(mdp.states, choices_from_state, getattr(mdp, "starts", None))
+
+
+def thresholds_of(probabilities: Sequence[float]) -> list[float]:
+    """Running sums, scaled to end at exactly 1."""
+    sums = list(accumulate(probabilities))
+    return sums if sums[-1] == 1 else [running / sums[-1] for running in sums]
+
+
+def _fault(pair: tuple[Any, Any], problem: str) -> ValueError:
+    return ValueError(f"state {pair[0]!r}, action {pair[1]!r}: {problem}")
