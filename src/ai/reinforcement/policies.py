@@ -1,6 +1,7 @@
 """Policies: how an agent picks its action."""
 
 from collections.abc import Collection, Hashable, Mapping
+from math import floor
 from typing import Any, Protocol
 
 from ai.reinforcement import arguments
@@ -19,10 +20,10 @@ class Policy(Protocol):
 def drawn_index(draw: float, nb_actions: int, mapped: int, epsilon: float) -> int:
     """Turn a uniform draw into the index of an epsilon-greedy action."""
     if mapped == UNMAPPED:
-        return int(draw * nb_actions)
+        return floor(draw * nb_actions)
     if draw >= epsilon or nb_actions == 1:
         return mapped
-    other = int(draw / epsilon * (nb_actions - 1))
+    other = floor(draw / epsilon * (nb_actions - 1))
     return other + (other >= mapped)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from ai.reinforcement.decay import Decay
-from ai.reinforcement.engine.storage import PairTable, per_pair, quality_table
+from ai.reinforcement.engine.storage import PairTable, argmax, per_pair, quality_table
 
 
 class NumberedPolicy(Protocol):
@@ -24,7 +24,8 @@ class NumberedPolicy(Protocol):
     def draws(self) -> Iterator[float]: ...
 
     @property
-    def breaks_ties(self) -> bool: ...
+    def tie_draws(self) -> Iterator[float]:
+        """The same as `draws`, but always 0 if the policy has no generator of its own."""
 
     def get_epsilon(self) -> float: ...
 
@@ -61,19 +62,7 @@ class Agent:
         row[action] += self.step_size.at(counts[action]) * (target - row[action])
         counts[action] += 1
         if self.steers:
-            self.make_greedy(state)
+            self.policy.mapped[state] = argmax(row, next(self.policy.tie_draws))
 
     def make_greedy(self, state: int) -> None:
-        self.policy.mapped[state] = self.best_action(self.qualities[state])
-
-    def best_action(self, row: list[float]) -> int:
-        """The action of highest quality, with exact ties broken at random."""
-        best = max(row)
-        action = row.index(best)
-        nb_tied = row.count(best)
-        if nb_tied > 1 and self.policy.breaks_ties:
-            for _ in range(int(next(self.policy.draws) * nb_tied)):
-                action += 1
-                while row[action] != best:
-                    action += 1
-        return action
+        self.policy.mapped[state] = argmax(self.qualities[state], next(self.policy.tie_draws))

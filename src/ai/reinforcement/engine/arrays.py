@@ -7,16 +7,13 @@ beside the arrays, and a number that changes lives in an array of one.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ai.reinforcement.engine.rows import Array, Item, RankedRows, Rows
 from ai.reinforcement.random_stream import uniform_at
 from ai.reinforcement.tabular_mdp import TabularMDP
-
-Array: TypeAlias = NDArray[Any]
-Item: TypeAlias = Any  # a number read from an array
 
 
 def bisect_without_branches(sorted_values: Array, value: float, low: int, high: int) -> int:
@@ -32,50 +29,6 @@ def bisect_without_branches(sorted_values: Array, value: float, low: int, high: 
         low += half * (sorted_values[low + half - 1] <= value)
         size -= half
     return low + int(sorted_values[low] <= value) + int(sorted_values[low + 1] <= value)
-
-
-@dataclass
-class Row:
-    values: Array
-    first: int
-    size: int
-
-    def __len__(self) -> int:
-        return self.size
-
-    def __getitem__(self, action: int) -> Item:
-        return self.values[self.first + action]
-
-    def __setitem__(self, action: int, value: Item) -> None:
-        self.values[self.first + action] = value
-
-    def __max__(self) -> Item:
-        best = self[0]
-        for action in range(1, self.size):
-            best = self[action] if self[action] > best else best
-        return best
-
-    def index(self, value: Item) -> int:
-        found = 0
-        for action in range(self.size - 1, -1, -1):
-            found = action if self[action] == value else found
-        return found
-
-    def count(self, value: Item) -> int:
-        count = 0
-        for action in range(self.size):
-            count += self[action] == value
-        return count
-
-
-@dataclass
-class Rows:
-    values: Array
-    first_pair: Array
-
-    def __getitem__(self, state: int) -> Row:
-        first = self.first_pair[state]
-        return Row(self.values, first, self.first_pair[state + 1] - first)
 
 
 @dataclass
@@ -132,16 +85,17 @@ class FrameList:
 @dataclass
 class Draws:
     position: Array
+    stride: np.uint64  # 0 stays at position 0, whose number is 0
 
     def __next__(self) -> Item:
         position = self.position[0]
-        self.position[0] = position + np.uint64(1)
+        self.position[0] = position + self.stride
         return uniform_at(position)
 
 
 class ArrayStorage:
-    def __init__(self, table: TabularMDP) -> None:
-        self._table = table
+    def __init__(self, table: TabularMDP, rank_qualities: bool) -> None:
+        self._table, self._rank_qualities = table, rank_qualities
         self._frame_lists: list[FrameList] = []
 
     def per_state(self, fill: int) -> Array:
@@ -152,6 +106,9 @@ class ArrayStorage:
         values = np.full(first_pair[-1], fill)
         values[first_pair[:-1][self._table.is_end]] = 0
         return Rows(values, first_pair)
+
+    def qualities(self, fill: float) -> Rows:
+        return RankedRows.of_level(self.per_pair(fill), self._rank_qualities)
 
     def per_transition(self, kind: type[float]) -> Transitions:
         table = self._table
@@ -169,7 +126,10 @@ class ArrayStorage:
         return values.view(np.uint8) if values.dtype == bool else values
 
     def draws(self, position: int) -> Draws:
-        return Draws(np.array([position], dtype=np.uint64))
+        return Draws(np.array([position], dtype=np.uint64), np.uint64(1))
+
+    def zero_draws(self) -> Draws:
+        return Draws(np.zeros(1, dtype=np.uint64), np.uint64(0))
 
     def position(self, draws: Draws) -> int:
         return int(draws.position[0])

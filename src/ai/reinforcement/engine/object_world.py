@@ -1,6 +1,7 @@
 """Any environment and policy, played through their own methods."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from math import isfinite
 from typing import Any
 
@@ -94,7 +95,7 @@ class ObjectPolicy:
         self._policy, self._world = policy, world
         self.mapped: Any = self
         self.draws = policy_stream(policy).draws
-        self.breaks_ties = hasattr(policy, "random_stream")
+        self.tie_draws = self.draws if hasattr(policy, "random_stream") else repeat(0.0)
 
     def __getitem__(self, state: int) -> int:
         mapping, key = self._policy.policy_mapping, self._world.states[state]

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, fields
-from itertools import chain
+from itertools import chain, repeat
+from math import floor
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
@@ -16,6 +17,16 @@ TransitionTable: TypeAlias = dict[tuple[int, int, int], Number]  # [state, actio
 Frames: TypeAlias = list[tuple[int, int, float, int]]  # (state, action, reward, next_state)
 
 
+def argmax(row: list[float], draw: float) -> int:
+    """The action of highest quality. A uniform draw picks among exact ties."""
+    best = max(row)
+    action = row.index(best)
+    if (nb_tied := row.count(best)) > 1:
+        for _ in range(floor(draw * nb_tied)):
+            action = row.index(best, action + 1)
+    return action
+
+
 def per_pair(fill: Number) -> Any:
     """Declare a `PairTable`."""
     return _declare(lambda storage, _: storage.per_pair(fill))
@@ -23,7 +34,7 @@ def per_pair(fill: Number) -> Any:
 
 def quality_table() -> Any:
     """Declare a `PairTable` that starts at the run's initial quality."""
-    return _declare(lambda storage, initial_quality: storage.per_pair(initial_quality))
+    return _declare(lambda storage, initial_quality: storage.qualities(initial_quality))
 
 
 def per_transition(kind: type[Number]) -> Any:
@@ -55,6 +66,8 @@ class Storage(Protocol):
 
     def per_pair(self, fill: float) -> Any: ...
 
+    def qualities(self, fill: float) -> Any: ...
+
     def per_transition(self, kind: type[float]) -> Any: ...
 
     def frames(self) -> Any: ...
@@ -62,6 +75,8 @@ class Storage(Protocol):
     def sequence(self, values: NDArray[Any]) -> Any: ...
 
     def draws(self, position: int) -> Any: ...
+
+    def zero_draws(self) -> Any: ...
 
     def position(self, draws: Any) -> int: ...
 
@@ -101,6 +116,8 @@ class ListStorage:
         self._pair_tables.append((table, fill))
         return table
 
+    qualities = per_pair
+
     def per_transition(self, kind: type[float]) -> TransitionTable[float]:
         return defaultdict(kind)
 
@@ -114,6 +131,9 @@ class ListStorage:
         stream = RandomStream(position)
         self._streams[stream.draws] = stream
         return stream.draws
+
+    def zero_draws(self) -> Iterator[float]:
+        return repeat(0.0)
 
     def position(self, draws: Iterator[float]) -> int:
         return self._streams[draws].position

@@ -20,7 +20,9 @@ from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 
-from ai.reinforcement.engine.arrays import Row, bisect_without_branches
+from ai.reinforcement.engine.arrays import bisect_without_branches
+from ai.reinforcement.engine.rows import Row
+from ai.reinforcement.engine.storage import argmax
 
 INLINED = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -29,6 +31,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "__len__": len,
     "__next__": next,
     "__max__": max,
+    "__argmax__": argmax,
 }
 
 
@@ -59,7 +62,8 @@ def type_of(value: Any) -> Any:
 
 @cache
 def allow_function(function: Callable[..., Any]) -> None:
-    extending.register_jitable(**INLINED)(function)
+    if function not in OPERATIONS.values():
+        extending.register_jitable(**INLINED)(function)
 
 
 def allow_method(method: Callable[..., Any]) -> None:
@@ -126,10 +130,10 @@ def _unbox(struct: Struct, instance: Any, c: Any) -> Any:
 
 @extending.type_callable(Row)
 def _type_row(context: Any) -> Callable[..., Struct]:
-    return lambda values, first, size: Struct(Row, {"values": values, "first": first, "size": size})
+    return lambda rows, state: Struct(Row, {"rows": rows, "state": state})
 
 
-@extending.lower_builtin(Row, types.CPointer, types.Integer, types.Integer)
+@extending.lower_builtin(Row, Struct, types.Integer)
 def _make_row(context: Any, builder: Any, signature: Any, members: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, members)
 

@@ -42,7 +42,7 @@ class TablePolicy:
     mapped: MutableSequence[int]
     epsilon: MutableSequence[float]  # of one item, because it may change
     draws: Iterator[float]
-    breaks_ties: bool
+    tie_draws: Iterator[float]
 
     def get_epsilon(self) -> float:
         return self.epsilon[0]
@@ -94,11 +94,12 @@ class TableBinding:
         self.states, self.actions = table.states, table.actions
         self._stream = policy_stream(policy)
         self._mapped_before = self._number_mapping()
+        draws = storage.draws(self._stream.position)
         self.policy = TablePolicy(
             storage.sequence(self._mapped_before.copy()),
             storage.sequence(np.array([getattr(policy, "epsilon", 0.0)])),
-            storage.draws(self._stream.position),
-            breaks_ties=hasattr(policy, "random_stream"),
+            draws,
+            tie_draws=draws if hasattr(policy, "random_stream") else storage.zero_draws(),
         )
         arrays = table.is_end, table.first_pair, table.first_outcome, table.thresholds
         self.world = TableWorld(

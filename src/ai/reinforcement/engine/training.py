@@ -58,7 +58,8 @@ def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
         run = Run(job, TableBinding(environment, job.policy, storage))
         if _play(run, bar, give_up_if_long=may_compile):
             return run
-    run = Run(job, TableBinding(environment, job.policy, ArrayStorage(environment.table)))
+    arrays = ArrayStorage(environment.table, rank_qualities=job.agent_type.steers)
+    run = Run(job, TableBinding(environment, job.policy, arrays))
     if job.agent_type not in _compiled_loops:
         from ai.reinforcement.engine.compiler import compile_loop
 

@@ -12,7 +12,7 @@ from typing import Unpack
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import PairTable, per_pair, quality_table
+from ai.reinforcement.engine.storage import PairTable, argmax, per_pair, quality_table
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
@@ -34,7 +34,8 @@ class DoubleQLearning(Agent):
             learner, judge, counts = self.heads, self.tails, self.heads_counts
         else:
             learner, judge, counts = self.tails, self.heads, self.tails_counts
-        target = reward + self.discount * judge[next_state][self.best_action(learner[next_state])]
+        favourite = argmax(learner[next_state], next(self.policy.tie_draws))
+        target = reward + self.discount * judge[next_state][favourite]
         step_size = self.step_size.at(counts[state][action])
         learner[state][action] += step_size * (target - learner[state][action])
         counts[state][action] += 1

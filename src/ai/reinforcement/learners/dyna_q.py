@@ -7,6 +7,7 @@ outcome of each pair, so it is right only where moves are certain.
 """
 
 from dataclasses import dataclass
+from math import floor
 from typing import Unpack
 
 from ai.reinforcement import arguments
@@ -38,7 +39,7 @@ class DynaQ(Agent):
 
         self.move_towards(state, action, qlearning_target(self, reward, next_state))
         for _ in range(self.nb_planning_steps):
-            place = int(next(self.policy.draws) * len(self.model))
+            place = floor(next(self.policy.draws) * len(self.model))
             state, action, reward, next_state = self.model[place]
             self.move_towards(state, action, qlearning_target(self, reward, next_state))
 

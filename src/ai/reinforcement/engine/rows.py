@@ -1,0 +1,108 @@
+"""A pair table as one flat array, for compiled code: `rows[state][action]`."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Item: TypeAlias = Any  # a number read from an array
+
+
+@dataclass
+class Row:
+    """Stands for the list `table[state]`."""
+
+    rows: Any
+    state: int
+
+    def __len__(self) -> Item:
+        return self.rows.first_pair[self.state + 1] - self.rows.first_pair[self.state]
+
+    def __getitem__(self, action: int) -> Item:
+        return self.rows.values[self.rows.first_pair[self.state] + action]
+
+    def __setitem__(self, action: int, value: Item) -> None:
+        self.rows.write(self.state, action, value)
+
+    def __max__(self) -> Item:
+        return self.rows.highest(self.state)
+
+    def __argmax__(self, draw: float) -> Item:
+        return self.rows.leader(self.state, draw)
+
+
+@dataclass
+class Rows:
+    values: Array
+    first_pair: Array
+
+    def __getitem__(self, state: int) -> Row:
+        return Row(self, state)
+
+    def write(self, state: int, action: int, value: Item) -> None:
+        self.values[self.first_pair[state] + action] = value
+
+
+@dataclass
+class RankedRows(Rows):
+    """Rows that can name their best actions.
+
+    For an agent that asks at every step, the ranking is kept up to date. Most updates leave it
+    as it was, and so cost the same however long the row is.
+    """
+
+    keeps_rank: bool
+    best: Array
+    runner_up: Array  # no value below the best exceeds this
+    leaders: Array  # the actions that have the best value, at the front of each row
+    nb_leaders: Array
+
+    @classmethod
+    def of_level(cls, rows: Rows, keeps_rank: bool) -> Self:
+        """Rank rows in which all the actions tie."""
+        firsts, sizes = rows.first_pair[:-1], np.diff(rows.first_pair)
+        actions = np.arange(len(rows.values), dtype=np.int32) - np.repeat(firsts, sizes)
+        ranking = rows.values[firsts], np.full(len(sizes), -inf), actions, sizes
+        return cls(rows.values, rows.first_pair, keeps_rank, *ranking)
+
+    def highest(self, state: int) -> Item:
+        return self.best[state] if self.keeps_rank else self.scan(state)
+
+    def leader(self, state: int, draw: float) -> Item:
+        if not self.keeps_rank:
+            self.rank(state)
+        return self.leaders[self.first_pair[state] + int(draw * self.nb_leaders[state])]
+
+    def scan(self, state: int) -> Item:
+        first = self.first_pair[state]
+        best = self.values[first]
+        for pair in range(first + 1, self.first_pair[state + 1]):
+            best = self.values[pair] if self.values[pair] > best else best
+        return best
+
+    def write(self, state: int, action: int, value: Item) -> None:
+        pair = self.first_pair[state] + action
+        old, best, runner_up = self.values[pair], self.best[state], self.runner_up[state]
+        self.values[pair] = value
+        if not self.keeps_rank or value == old:
+            return
+        if old == best and self.nb_leaders[state] == 1 and value > runner_up:
+            self.best[state] = value
+        elif old < best and value < best:
+            self.runner_up[state] = value if value > runner_up else runner_up
+        else:
+            self.rank(state)
+
+    def rank(self, state: int) -> None:
+        first, last = self.first_pair[state], self.first_pair[state + 1]
+        best, runner_up, nb_leaders = self.scan(state), -inf, 0
+        for pair in range(first, last):
+            self.leaders[first + nb_leaders] = pair - first
+            nb_leaders += self.values[pair] == best
+            lower = self.values[pair] if self.values[pair] < best else -inf
+            runner_up = lower if lower > runner_up else runner_up
+        self.best[state], self.runner_up[state] = best, runner_up
+        self.nb_leaders[state] = nb_leaders
