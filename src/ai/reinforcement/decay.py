@@ -1,6 +1,6 @@
 """A schedule for a step size or for epsilon."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ai.reinforcement import arguments
 
@@ -19,13 +19,13 @@ class Decay:
     start: float
     end: float = 0.0
     halfway: float = 100.0
+    scale: float = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "start", arguments.fraction("start", self.start))
         object.__setattr__(self, "end", arguments.fraction("end", self.end))
         object.__setattr__(self, "halfway", arguments.positive("halfway", self.halfway))
+        object.__setattr__(self, "scale", (self.start - self.end) * self.halfway)
 
-    def at(self, count: int) -> float:
-        if self.start == self.end:
-            return self.start
-        return self.end + (self.start - self.end) * self.halfway / (self.halfway + count)
+    def at(self, count: float) -> float:
+        return self.end + self.scale / (self.halfway + count)

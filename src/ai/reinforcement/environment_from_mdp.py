@@ -53,6 +53,8 @@ class EnvironmentFromMDP(Environment[S]):
         choice = self.outcomes_for_choice.get((state, action))
         if choice is None:
             raise not_offered(state, action, self.actions_from_state(state))
+        if len(choice.outcomes) == 1:
+            return choice.outcomes[0]
         draw = next(self.random_stream.draws)
         return choice.outcomes[bisect(thresholds_of(choice.transitions), draw)]
 

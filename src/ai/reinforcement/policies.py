@@ -18,10 +18,10 @@ class Policy(Protocol):
 
 
 def drawn_index(draw: float, nb_actions: int, mapped: int, epsilon: float) -> int:
-    """Turn a uniform draw into the index of an epsilon-greedy action."""
+    """Turn a uniform draw into the index of an epsilon-greedy action, among two or more."""
     if mapped == UNMAPPED:
         return floor(draw * nb_actions)
-    if draw >= epsilon or nb_actions == 1:
+    if draw >= epsilon:
         return mapped
     other = floor(draw / epsilon * (nb_actions - 1))
     return other + (other >= mapped)
@@ -32,6 +32,12 @@ def index_probability(index: int, nb_actions: int, mapped: int, epsilon: float) 
     if mapped == UNMAPPED or nb_actions == 1:
         return 1 / nb_actions
     return 1 - epsilon if index == mapped else epsilon / (nb_actions - 1)
+
+
+def _draw(stream: RandomStream, actions: tuple[Any, ...], mapped: int, epsilon: float) -> Any:
+    if len(actions) == 1:
+        return actions[0]
+    return actions[drawn_index(next(stream.draws), len(actions), mapped, epsilon)]
 
 
 class _ActionOrders(dict[frozenset[Hashable], tuple[Any, ...]]):
@@ -54,7 +60,7 @@ class RandomPolicy:
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         ordered = self._orders[frozenset(actions)]
-        return ordered[drawn_index(next(self.random_stream.draws), len(ordered), UNMAPPED, 0.0)]
+        return _draw(self.random_stream, ordered, UNMAPPED, 0.0)
 
     def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
         return dict.fromkeys(actions, 1 / len(actions))
@@ -109,8 +115,7 @@ class EpsilonGreedyPolicy(PolicyFromMapping):
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         ordered, mapped = self._ordered_and_mapped(state, actions)
-        draw = next(self.random_stream.draws)
-        return ordered[drawn_index(draw, len(ordered), mapped, self.epsilon)]
+        return _draw(self.random_stream, ordered, mapped, self.epsilon)
 
     def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
         ordered, mapped = self._ordered_and_mapped(state, actions)

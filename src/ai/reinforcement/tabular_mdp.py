@@ -48,6 +48,7 @@ class TabularMDP:
         self.start = self.starts[0]
         self._read(choices_from_state)
         self._check_numbers()
+        self._summarise()
 
     @property
     def states(self) -> tuple[Any, ...]:
@@ -143,6 +144,16 @@ class TabularMDP:
         totals = np.add.reduceat(self.probabilities, self.first_outcome[:-1])
         for pair in np.flatnonzero(abs(totals - 1) > PROBABILITY_SLACK):
             raise _fault(self.pairs[pair], f"probabilities sum to {totals[pair]:.10g}, not 1")
+
+    def _summarise(self) -> None:
+        firsts = self.first_outcome[:-1]
+        totals = np.add.reduceat(self.probabilities, firsts)
+        self.weights: Floats = self.probabilities / np.repeat(totals, np.diff(self.first_outcome))
+        """The probabilities, scaled to sum to 1."""
+        shares = self.weights * self.rewards
+        self.mean_rewards: Floats = np.add.reduceat(shares, firsts)
+        # A fair bet must be free, not pay a rounding error for ever.
+        self.mean_rewards[abs(self.mean_rewards) <= 1e-15 * np.add.reduceat(abs(shares), firsts)] = 0
 
 
 class MDPFromMapping(TabularMDP):

@@ -7,7 +7,7 @@ end state is a single 0.
 
 from collections.abc import Iterator, MutableSequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from ai.reinforcement.decay import Decay
 from ai.reinforcement.engine.storage import PairTable, argmax, per_pair, quality_table
@@ -36,17 +36,20 @@ class NumberedPolicy(Protocol):
 class Agent:
     """A learner subclasses this, writes `learn`, and declares any other table as a field."""
 
-    looks_ahead: ClassVar[bool] = False
+    looks_ahead = False
     """Whether `learn` waits for the next action."""
-    steers: ClassVar[bool] = False
+    steers = False
     """Whether each update makes the policy greedy in that state."""
-    needs_whole_episodes: ClassVar[bool] = False
+    needs_whole_episodes = False
 
     discount: float
     step_size: Decay
     policy: NumberedPolicy
     qualities: PairTable[float] = quality_table()
-    counts: PairTable[int] = per_pair(0)
+    counts: PairTable[float] = per_pair(0.0)  # floats, because they enter the step size
+
+    def __post_init__(self) -> None:
+        self.steers = type(self).steers  # read at every step, and an instance answers faster
 
     def learn(
         self, state: int, action: int, reward: float, next_state: int, next_action: int
@@ -60,7 +63,7 @@ class Agent:
         """Q(s, a) <- Q(s, a) + step size * (target - Q(s, a))"""
         row, counts = self.qualities[state], self.counts[state]
         row[action] += self.step_size.at(counts[action]) * (target - row[action])
-        counts[action] += 1
+        counts[action] += 1.0
         if self.steers:
             self.policy.mapped[state] = argmax(row, next(self.policy.tie_draws))
 

@@ -64,7 +64,8 @@ class _Code:
             for name, member in getmembers(cls):
                 is_public = not name.startswith("_")
                 if isfunction(member) and (is_public or name in structs.OPERATIONS):
-                    structs.allow_method(member)
+                    structs.allow_method(name, member)
+                    self._note(name, member.__qualname__)
                     self._add_function(member)
                 elif is_public and isinstance(member, bool):
                     self._note(name, member)

@@ -64,11 +64,11 @@ class Cursor(NamedTuple):
 def advance(
     world: World, agent: Agent, rounds: Rounds, cursor: Cursor, last_round: int, last_step: int
 ) -> Cursor:
-    """Play and learn until `last_round` rounds or `last_step` steps are done."""
+    """Play and learn until `last_round` rounds or `last_step` steps are done. Neither is yet."""
     nb_known, round_, episode, nb_episodes, state, action, length, earned, steps = cursor
-    looks_ahead, max_steps = agent.looks_ahead, rounds.max_steps
-    is_end, is_new = world.is_end, rounds.is_new
-    while round_ < last_round and steps < last_step:
+    looks_ahead, needs_whole_episodes = agent.looks_ahead, agent.needs_whole_episodes
+    is_end, is_new, max_steps = world.is_end, rounds.is_new, rounds.max_steps
+    for steps in range(cursor.steps + 1, last_step + 1):  # noqa: B007
         if length == 0:
             if episode == 0:
                 nb_episodes = nb_known
@@ -77,7 +77,8 @@ def advance(
             state, action = world.begin(rounds.starts[episode])
 
         next_state, reward = world.move(state, action)
-        steps, length, earned = steps + 1, length + 1, earned + reward
+        length += 1
+        earned += reward
         ended = is_end[next_state]
         if is_new[next_state] and not ended:
             is_new[next_state] = False
@@ -85,7 +86,7 @@ def advance(
             nb_known += 1
 
         if not looks_ahead:
-            agent.learn(state, action, reward, next_state, NO_ACTION)
+            agent.learn(state, action, reward, next_state, 0)
         next_action = NO_ACTION if ended or length == max_steps else world.choose(next_state)
         over = next_action == NO_ACTION
         if looks_ahead:
@@ -95,7 +96,7 @@ def advance(
         state, action = next_state, next_action
 
         if over:
-            if agent.needs_whole_episodes and not ended:
+            if needs_whole_episodes and not ended:
                 raise CutEpisodeError(
                     "an episode was cut before it ended, and Monte Carlo needs whole episodes. "
                     "Remove max_steps or the environment's time limit, as in "
@@ -108,4 +109,6 @@ def advance(
             episode, length, earned = episode + 1, 0, 0.0
             if episode == nb_episodes:
                 round_, episode = round_ + 1, 0
+                if round_ == last_round:
+                    break
     return Cursor(nb_known, round_, episode, nb_episodes, state, action, length, earned, steps)

@@ -40,7 +40,7 @@ class Snapshot:
         return dict(compress(pairs, self._counts))
 
     def counts(self) -> dict[tuple[Any, Any], int]:
-        pairs = zip(self._numbering.pairs, self._counts, strict=False)
+        pairs = zip(self._numbering.pairs, map(int, self._counts), strict=False)
         return dict(compress(pairs, self._counts))
 
     def transitions(self, name: str) -> dict[tuple[Any, Any, Any], Any]:

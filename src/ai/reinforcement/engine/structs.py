@@ -66,8 +66,8 @@ def allow_function(function: Callable[..., Any]) -> None:
         extending.register_jitable(**INLINED)(function)
 
 
-def allow_method(method: Callable[..., Any]) -> None:
-    _allow_methods_named(method.__name__, method.__code__.co_argcount)
+def allow_method(name: str, method: Callable[..., Any]) -> None:
+    _allow_methods_named(name, method.__code__.co_argcount)
 
 
 @cache

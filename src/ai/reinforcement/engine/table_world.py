@@ -55,7 +55,9 @@ class TablePolicy:
 class TableWorld:
     is_end: Sequence[bool]
     first_pair: Sequence[int]
+    nb_actions: Sequence[int]
     first_outcome: Sequence[int]
+    last_outcome: Sequence[int]
     thresholds: Sequence[float]
     next_states: Sequence[int]
     rewards: Sequence[float]
@@ -68,17 +70,19 @@ class TableWorld:
 
     def move(self, state: int, action: int) -> tuple[int, float]:
         pair = self.first_pair[state] + action
-        first, last = self.first_outcome[pair], self.first_outcome[pair + 1] - 1
-        outcome = bisect(self.thresholds, next(self.draws), first, last)
+        outcome, last = self.first_outcome[pair], self.last_outcome[pair]
+        if outcome != last:
+            outcome = bisect(self.thresholds, next(self.draws), outcome, last)
         return self.next_states[outcome], self.rewards[outcome]
 
     def choose(self, state: int) -> int:
         policy = self.policy
-        mapped = policy.mapped[state]
+        mapped, nb_actions = policy.mapped[state], self.nb_actions[state]
         if mapped == UNPLAYABLE:
             self.stuck_at[0] = state
             raise UnplayableError
-        nb_actions = self.first_pair[state + 1] - self.first_pair[state]
+        if nb_actions == 1:
+            return 0
         return drawn_index(next(policy.draws), nb_actions, mapped, policy.epsilon[0])
 
     def imagine(self, state: int) -> int:
@@ -101,9 +105,15 @@ class TableBinding:
             draws,
             tie_draws=draws if hasattr(policy, "random_stream") else storage.zero_draws(),
         )
-        arrays = table.is_end, table.first_pair, table.first_outcome, table.thresholds
         self.world = TableWorld(
-            *map(storage.sequence, (*arrays, table.next_states, table.rewards)),
+            is_end=storage.sequence(table.is_end),
+            first_pair=storage.sequence(table.first_pair),
+            nb_actions=storage.sequence(np.diff(table.first_pair)),
+            first_outcome=storage.sequence(table.first_outcome),
+            last_outcome=storage.sequence(table.first_outcome[1:] - 1),
+            thresholds=storage.sequence(table.thresholds),
+            next_states=storage.sequence(table.next_states),
+            rewards=storage.sequence(table.rewards),
             draws=storage.draws(environment.random_stream.position),
             policy=self.policy,
             stuck_at=storage.sequence(np.zeros(1, dtype=np.int32)),

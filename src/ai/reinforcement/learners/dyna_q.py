@@ -8,7 +8,7 @@ outcome of each pair, so it is right only where moves are certain.
 
 from dataclasses import dataclass
 from math import floor
-from typing import Unpack
+from typing import Any, ClassVar, Unpack
 
 from ai.reinforcement import arguments
 from ai.reinforcement.engine.agent import Agent
@@ -17,7 +17,7 @@ from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
-from ai.reinforcement.learners.qlearning import qlearning_target
+from ai.reinforcement.learners.qlearning import QLearning
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
@@ -29,6 +29,8 @@ class DynaQ(Agent):
     model: Frames = frames()
     places: PairTable[int] = per_pair(0)  # of each tried pair in the model
 
+    qlearn: ClassVar[Any] = QLearning.learn
+
     def learn(
         self, state: int, action: int, reward: float, next_state: int, next_action: int
     ) -> None:
@@ -37,11 +39,11 @@ class DynaQ(Agent):
             self.model.append((state, action, reward, next_state))
         self.model[self.places[state][action]] = (state, action, reward, next_state)
 
-        self.move_towards(state, action, qlearning_target(self, reward, next_state))
+        self.qlearn(state, action, reward, next_state, next_action)
         for _ in range(self.nb_planning_steps):
             place = floor(next(self.policy.draws) * len(self.model))
             state, action, reward, next_state = self.model[place]
-            self.move_towards(state, action, qlearning_target(self, reward, next_state))
+            self.qlearn(state, action, reward, next_state, next_action)
 
 
 def dyna_q(

@@ -13,15 +13,12 @@ from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.mdp_types import Policy, PolicyMapping, QualitiesMapping, S
 
 
-def qlearning_target(agent: Agent, reward: float, next_state: int) -> float:
-    return reward + agent.discount * max(agent.qualities[next_state])
-
-
 class QLearning(Agent):
     def learn(
         self, state: int, action: int, reward: float, next_state: int, next_action: int
     ) -> None:
-        self.move_towards(state, action, qlearning_target(self, reward, next_state))
+        target = reward + self.discount * max(self.qualities[next_state])
+        self.move_towards(state, action, target)
 
 
 def qlearning(
