@@ -153,7 +153,9 @@ class TabularMDP:
         shares = self.weights * self.rewards
         self.mean_rewards: Floats = np.add.reduceat(shares, firsts)
         # A fair bet must be free, not pay a rounding error for ever.
-        self.mean_rewards[abs(self.mean_rewards) <= 1e-15 * np.add.reduceat(abs(shares), firsts)] = 0
+        self.mean_rewards[
+            abs(self.mean_rewards) <= 1e-15 * np.add.reduceat(abs(shares), firsts)
+        ] = 0
 
 
 class MDPFromMapping(TabularMDP):

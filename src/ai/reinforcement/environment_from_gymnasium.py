@@ -1,0 +1,82 @@
+"""An environment that plays a live Gymnasium one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from ai.reinforcement.environment_types import Environment, Frame, Outcome
+from ai.reinforcement.mdp_types import END, Policy
+from ai.reinforcement.policies import not_offered
+from ai.reinforcement.random_stream import RandomStream
+
+
+class EnvironmentFromGymnasium(Environment[Any]):
+    """For discrete environments that have no table and cannot start from a chosen state.
+
+    Every episode begins wherever `env.reset` puts it, so a round is one episode and a learner's
+    `state_` is not used. A move that terminates leads to the end state `END`. A move that
+    truncates keeps its real next state: the episode stops there, cut and not ended.
+    """
+
+    def __init__(self, env: gymnasium.Env[Any, Any], *, seed: int | None = None) -> None:
+        if not isinstance(env.action_space, spaces.Discrete):
+            raise ValueError(f"actions must form a Discrete space, not {env.action_space}")
+        if not _is_discrete(env.observation_space):
+            raise ValueError(
+                "a table needs discrete states, but the observations are continuous: "
+                f"{env.observation_space}. Wrap the environment so that they fall into bins"
+            )
+        self.env = env
+        first = int(env.action_space.start)
+        self._actions = frozenset(range(first, first + int(env.action_space.n)))
+        observation, _ = env.reset(seed=RandomStream.from_seed(seed, "environment").position)
+        self._state = _as_state(observation)
+        self.start = self.only_start = self._state
+        self.starts = (self.start,)
+
+    def actions_from_state(self, state: Any) -> frozenset[int]:
+        return frozenset() if state == END else self._actions
+
+    def outcome_from_state_and_action(self, state: Any, action: Any) -> Outcome[Any]:
+        if action not in self.actions_from_state(state):
+            raise not_offered(state, action, self.actions_from_state(state))
+        if state != self._state:
+            raise ValueError(
+                f"a live environment cannot jump to state {state!r}: "
+                "play whole episodes with yield_frame_in_episode"
+            )
+        observation, reward, terminated, self._truncated, _ = self.env.step(action)
+        self._state = END if terminated else _as_state(observation)
+        return self._state, float(reward)
+
+    def yield_frame_in_episode(self, state: Any, policy: Policy) -> Iterator[Frame]:
+        if state == END:
+            return
+        self._state, self._truncated = _as_state(self.env.reset()[0]), False
+        for frame in super().yield_frame_in_episode(self._state, policy):
+            yield frame
+            if self._truncated:
+                return
+
+
+def _is_discrete(space: gymnasium.Space[Any]) -> bool:
+    if isinstance(space, spaces.Tuple):
+        return all(map(_is_discrete, space.spaces))
+    if isinstance(space, spaces.Dict):
+        return all(map(_is_discrete, space.spaces.values()))
+    if isinstance(space, spaces.Box):
+        return bool(np.issubdtype(space.dtype, np.integer))
+    return isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary)
+
+
+def _as_state(observation: Any) -> Any:
+    if isinstance(observation, np.ndarray | np.generic):
+        observation = observation.tolist()
+    if isinstance(observation, dict):
+        observation = [observation[key] for key in sorted(observation)]
+    if isinstance(observation, tuple | list):
+        return tuple(map(_as_state, observation))
+    return observation

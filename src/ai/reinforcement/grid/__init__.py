@@ -1,0 +1,1 @@
+"""Grid problems, built from text drawings."""

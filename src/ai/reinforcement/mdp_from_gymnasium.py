@@ -1,0 +1,115 @@
+"""The MDP in the table of a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
+
+from ai.reinforcement.grid.layout import GridLayout
+from ai.reinforcement.mdp_types import END, merge_outcomes
+from ai.reinforcement.tabular_mdp import Choices, TabularMDP
+
+Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
+
+
+class MDPFromGymnasium(TabularMDP):
+    """Reads `env.unwrapped.P`, with Gymnasium's own state and action numbers.
+
+    A state that is entered by a terminating move is an end state. If play can also go on from
+    that state, the terminating moves lead to `END` instead. A time limit is no part of an MDP.
+    """
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        if (fault := why_no_table(env)) is not None:
+            raise ValueError(f"{fault}. Learn from it with EnvironmentFromGymnasium instead")
+        core: Any = env.unwrapped
+        table = _plain_table(core.P)
+        if hasattr(core, "initial_state_distrib"):
+            starts = np.flatnonzero(core.initial_state_distrib).tolist()
+        else:
+            starts = [int(env.reset(seed=0)[0])]
+        in_play = _in_play(table, starts)
+        finals = {
+            next_state
+            for choices in table.values()
+            for rows in choices.values()
+            for _, next_state, _, terminated in rows
+            if terminated
+        }
+        ends = finals - in_play
+
+        def choices_from_state(state: Any) -> Choices:
+            if state == END or state in ends:
+                return {}
+            return {
+                action: merge_outcomes(
+                    (END if terminated and next_state in in_play else next_state, share, reward)
+                    for share, next_state, reward, terminated in rows
+                )
+                for action, rows in table[state].items()
+            }
+
+        extra = [*sorted(ends - table.keys()), *([END] if finals & in_play else [])]
+        super().__init__([*table, *extra], choices_from_state, starts)
+        self.layout = _layout(core)
+
+
+def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
+    """Why the environment has no table that tells the truth, if so."""
+    name = env.spec.id if env.spec else type(env.unwrapped).__name__
+    if not hasattr(env.unwrapped, "P"):
+        return f"{name} has no table of transitions (env.unwrapped.P)"
+    if getattr(env.unwrapped, "fickle_passenger", False):
+        return f"the table of {name} leaves out the fickle_passenger option"
+    changers = gymnasium.ObservationWrapper, gymnasium.RewardWrapper, gymnasium.ActionWrapper
+    while isinstance(env, gymnasium.Wrapper):
+        if isinstance(env, changers):
+            return f"the table of {name} leaves out the wrapper {type(env).__name__}"
+        env = env.env
+    return None
+
+
+def _plain_table(table: Any) -> Table:
+    return {
+        int(state): {
+            int(action): [
+                (float(probability), int(next_state), float(reward), bool(terminated))
+                for probability, next_state, reward, terminated in rows
+                if probability != 0
+            ]
+            for action, rows in choices.items()
+        }
+        for state, choices in table.items()
+    }
+
+
+def _in_play(table: Table, starts: list[int]) -> set[int]:
+    """The states in which an episode can still be under way."""
+    reached, frontier = set(starts), list(starts)
+    while frontier:
+        for rows in table.get(frontier.pop(), {}).values():
+            for _, next_state, _, terminated in rows:
+                if not terminated and next_state not in reached:
+                    reached.add(next_state)
+                    frontier.append(next_state)
+    return reached
+
+
+def _layout(core: Any) -> GridLayout | None:
+    if isinstance(core, FrozenLakeEnv):
+        rows = [b"".join(row).decode().replace("F", ".") for row in core.desc]
+        compass = "WSEN"
+    elif isinstance(core, CliffWalkingEnv):
+        height, width = core.shape
+        rows = ["." * width] * (height - 1) + ["S" + "C" * (width - 2) + "G"]
+        compass = "NESW"
+    else:
+        return None
+    states = {
+        (row, column): row * len(symbols) + column
+        for row, symbols in enumerate(rows)
+        for column, symbol in enumerate(symbols)
+        if symbol != "C"
+    }
+    return GridLayout(rows, states, dict(enumerate(compass)))

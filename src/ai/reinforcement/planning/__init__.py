@@ -1,0 +1,1 @@
+"""Exact answers for a known MDP, on SciPy sparse matrices."""
