@@ -98,7 +98,7 @@ def _in_play(table: Table, starts: list[int]) -> set[int]:
 
 def _layout(core: Any) -> GridLayout | None:
     if isinstance(core, FrozenLakeEnv):
-        rows = [b"".join(row).decode().replace("F", ".") for row in core.desc]
+        rows = [row.tobytes().decode().replace("F", ".") for row in np.asarray(core.desc)]
         compass = "WSEN"
     elif isinstance(core, CliffWalkingEnv):
         height, width = core.shape

@@ -79,7 +79,7 @@ class TabularMDP:
         thresholds = array("d")
         probabilities = self.probabilities.data
         for first, last in pairwise(self.first_outcome.data):
-            thresholds.extend(thresholds_of(probabilities[first:last]))  # type: ignore[arg-type]
+            thresholds.extend(thresholds_of(probabilities[first:last]))
         return np.asarray(thresholds)
 
     def _number(self, state: Any) -> int:
@@ -153,9 +153,8 @@ class TabularMDP:
         shares = self.weights * self.rewards
         self.mean_rewards: Floats = np.add.reduceat(shares, firsts)
         # A fair bet must be free, not pay a rounding error for ever.
-        self.mean_rewards[
-            abs(self.mean_rewards) <= 1e-15 * np.add.reduceat(abs(shares), firsts)
-        ] = 0
+        rounding = 1e-15 * np.add.reduceat(abs(shares), firsts)
+        self.mean_rewards[abs(self.mean_rewards) <= rounding] = 0
 
 
 class MDPFromMapping(TabularMDP):

@@ -1,9 +1,10 @@
 """The entry to the engine: pick the fastest way to run a job, run it, and report."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache, partial
 from importlib.util import find_spec
-from time import perf_counter
+from time import thread_time
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -24,6 +25,7 @@ Result = TypeVar("Result")
 TRIAL_SECONDS = 0.1  # of plain Python, before the length of a run is estimated
 LONG_SECONDS = 1.0  # of plain Python, from which a run is worth compiling
 
+may_compile_by_itself = ContextVar("may_compile_by_itself", default=True)
 _compiled_loops: dict[type[Agent], Callable[..., Any]] = {}
 
 
@@ -52,7 +54,8 @@ def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
 def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
     """Begin in plain Python. A run that proves long starts afresh, compiled, on the same draws."""
     environment = cast(EnvironmentFromMDP[Any], job.environment)
-    may_compile = job.compiled is not False and can_compile()
+    is_wanted = may_compile_by_itself.get() if job.compiled is None else job.compiled
+    may_compile = is_wanted and can_compile()
     if not (may_compile and (job.compiled or job.agent_type in _compiled_loops)):
         storage = ListStorage(map(len, environment.table.actions))
         run = Run(job, TableBinding(environment, job.policy, storage))
@@ -73,11 +76,11 @@ def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
 def _play(run: Run, bar: ProgressBar, give_up_if_long: bool = False) -> bool:
     """Play to the end and return True, or give up and leave no trace."""
     finished = True
-    began = last_look = perf_counter()
+    began = last_look = thread_time()
     done_at_last_look = 0.0
     try:
         for _ in run.slices():
-            done, now = run.fraction_done(), perf_counter()
+            done, now = run.fraction_done(), thread_time()
             bar.update(done)
             if give_up_if_long and now - last_look > TRIAL_SECONDS / 2:
                 # Judge by the latest pace: an agent's first episodes are often its longest.

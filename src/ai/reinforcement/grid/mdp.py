@@ -11,7 +11,7 @@ from ai.reinforcement.grid.layout import DIRECTIONS, Cell, GridLayout
 from ai.reinforcement.mdp_types import END, merge_outcomes
 from ai.reinforcement.tabular_mdp import Choices, TabularMDP
 
-SIDES = {"N": "EW", "S": "EW", "E": "NS", "W": "NS"}
+SIDES = {"N": ("W", "E"), "S": ("E", "W"), "E": ("N", "S"), "W": ("S", "N")}
 
 
 class MDPGrid(TabularMDP):

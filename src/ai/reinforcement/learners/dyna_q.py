@@ -53,7 +53,6 @@ def dyna_q(
     discount: float = 1.0,
     nb_episodes_per_state: int = 1_000,
     learning_rate: LearningRate = 0.2,
-    *,
     nb_planning_steps: int = 10,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:

@@ -53,7 +53,6 @@ def n_step_sarsa(
     discount: float = 1.0,
     nb_episodes_per_state: int = 1_000,
     learning_rate: LearningRate = 0.2,
-    *,
     n: int = 4,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:

@@ -3,7 +3,7 @@
 Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
 """
 
-from typing import Unpack
+from typing import Any, Unpack
 
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
@@ -45,6 +45,6 @@ def best_tried_actions(qualities: QualitiesMapping[S]) -> PolicyMapping:
     return best
 
 
-def _with_policy(snapshot: Snapshot) -> tuple[QualitiesMapping[S], PolicyMapping]:
+def _with_policy(snapshot: Snapshot) -> tuple[QualitiesMapping[Any], PolicyMapping]:
     qualities = snapshot.qualities()
     return qualities, best_tried_actions(qualities)

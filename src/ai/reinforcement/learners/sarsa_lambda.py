@@ -66,7 +66,6 @@ def sarsa_lambda(
     discount: float = 1.0,
     nb_episodes_per_state: int = 1_000,
     learning_rate: LearningRate = 0.2,
-    *,
     lambda_: float = 0.8,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:

@@ -1,0 +1,94 @@
+"""An environment that plays an MDP.
+
+Level: intermediate.
+
+An MDP tells everything: each outcome of each action, with its probability and reward. A learning
+agent is told none of that. It acts in an environment, and sees one outcome, drawn at random:
+
+    (s', r) is drawn with probability P(s' | s, a)
+
+Write the five methods of `EnvironmentFromMDP`. An MDP has `states`, `actions_from_state(state)`,
+which is a set and is empty in an end state, and `outcomes_from_state_and_action(state, action)`,
+which is {next_state: (probability, reward)}. A policy has `action_from_state(state, actions)`.
+States and actions are any hashable values: they may be 0 or "", and may not be sortable.
+
+Example: in the dice game, "stay" from "in" has the outcomes {"in": (2/3, 4), "out": (1/3, 5)}. So
+
+    outcomes_for_choice["in", "stay"] == OutcomesForChoice([("in", 4), ("out", 5)], [2/3, 1/3])
+
+and one episode could be Frame("in", "stay", 4, "in"), then Frame("in", "stay", 5, "out").
+
+Check it: ai-rl check environment        Stuck? ai-rl hint environment
+"""
+
+import random
+from collections.abc import Iterator, Set
+from typing import Generic
+
+from ai.reinforcement import Action, Frame, MDPProblem, Outcome, OutcomesForChoice, Policy
+from ai.reinforcement.mdp_types import S
+
+
+class EnvironmentFromMDP(Generic[S]):
+    def __init__(self, mdp: MDPProblem) -> None:
+        self.mdp = mdp
+        self.outcomes_for_choice = self.format_outcomes_for_choice()
+
+    def format_outcomes_for_choice(self) -> dict[tuple[S, Action], OutcomesForChoice[S]]:
+        """For each (state, action), its outcomes and their probabilities, in the MDP's order."""
+        # begin solution
+        choices = {}
+        for state in self.mdp.states:
+            for action in self.mdp.actions_from_state(state):
+                choice: OutcomesForChoice[S] = OutcomesForChoice()
+                outcomes = self.mdp.outcomes_from_state_and_action(state, action)
+                for next_state, (probability, reward) in outcomes.items():
+                    choice.outcomes.append((next_state, reward))
+                    choice.transitions.append(probability)
+                choices[state, action] = choice
+        return choices
+        # end solution
+
+    def actions_from_state(self, state: S) -> Set[Action]:
+        # begin solution
+        return self.mdp.actions_from_state(state)
+        # end solution
+
+    def is_end_state(self, state: S) -> bool:
+        # begin solution
+        return not self.actions_from_state(state)
+        # end solution
+
+    def outcome_from_state_and_action(self, state: S, action: Action) -> Outcome[S]:
+        """Draw one (next_state, reward)."""
+        # begin solution
+        choice = self.outcomes_for_choice[state, action]
+        return random.choices(choice.outcomes, weights=choice.transitions)[0]
+        # end solution
+
+    def yield_frame_in_episode(self, state: S, policy: Policy) -> Iterator[Frame]:
+        """Play from `state` to an end state, and yield each frame as soon as it is played.
+
+        Draw with `self.outcome_from_state_and_action`, so that a subclass can replace the dice.
+        """
+        # begin solution
+        while not self.is_end_state(state):
+            action = policy.action_from_state(state, self.actions_from_state(state))
+            next_state, reward = self.outcome_from_state_and_action(state, action)
+            yield Frame(state, action, reward, next_state)
+            state = next_state
+        # end solution
+
+
+# begin solution
+HINTS = [
+    "Begin with the two shortest methods: the MDP already knows the actions, and an end state "
+    "is a state that has none.",
+    "OutcomesForChoice holds two parallel lists because random.choices takes a population and "
+    "its weights. Mind that it returns a list.",
+    """\
+format_outcomes_for_choice: for each state, for each action, for each outcome: append to both lists.
+yield_frame_in_episode: until the state is an end state:
+    ask the policy for an action, draw its outcome, yield the frame, move to the next state.""",
+]
+# end solution

@@ -1,0 +1,87 @@
+"""Expected SARSA: average over the next action (optional part).
+
+Level: intermediate.
+
+SARSA's target is noisy, because a' is drawn. The policy is known, so take the mean instead. After
+each (s, a, r, s'):
+
+    target  = r + gamma * sum of pi(b) * Q(s', b) over the actions b of s'
+    Q(s, a) <- Q(s, a) + alpha * (target - Q(s, a))
+
+pi is the epsilon-greedy policy: the action `policy.policy_mapping[s']` has probability exactly
+1 - `policy.epsilon`, and the other actions share epsilon. In a state that is not mapped all actions
+are equally likely, and a lone action is certain.
+
+Write `expected_sarsa`, which returns {(state, action): quality}.
+
+Play rounds as in the other learners, from `state_`, from the states that `policy.policy_mapping`
+lists at the start, and from every state met. `environment.yield_frame_in_episode(state, policy)`
+yields the Frame(state, action, reward, next_state) of an episode one at a time, and
+`environment.actions_from_state(state)` gives a state's actions. Qualities start at 0, and an end
+state is worth 0. The step size alpha is `learning_rate`, or 1/N if that is None, where N counts the
+updates of the pair, this one included. After each update, set `policy.policy_mapping[s]`, in
+place, to the best of all the actions of s (an untried one counts as 0; any of tied ones will do).
+
+Example: Q(b, x) = 1 and Q(b, y) = 9, so b is mapped to y, and epsilon is 0.25. With discount 1, a
+move to b that pays 0 has the target 0.75 * 9 + 0.25 * 1 = 7.
+
+Check it: ai-rl check expected_sarsa        Stuck? ai-rl hint expected_sarsa
+"""
+
+from collections import defaultdict
+
+from ai.reinforcement import Action, Environment, EpsilonGreedyPolicy, QualitiesMapping
+from ai.reinforcement.mdp_types import S
+
+
+def expected_sarsa(
+    environment: Environment[S],
+    state_: S,
+    policy: EpsilonGreedyPolicy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    learning_rate: float | None = 0.2,
+) -> QualitiesMapping[S]:
+    # begin solution
+    qualities: QualitiesMapping[S] = defaultdict(float)
+    counts: dict[tuple[S, Action], int] = defaultdict(int)
+    mapping = policy.policy_mapping
+    known = dict.fromkeys([state_, *mapping])
+
+    def probability(state: S, action: Action) -> float:
+        nb_actions = len(environment.actions_from_state(state))
+        if state not in mapping or nb_actions == 1:
+            return 1 / nb_actions
+        epsilon = policy.epsilon
+        return 1 - epsilon if action == mapping[state] else epsilon / (nb_actions - 1)
+
+    for _ in range(nb_episodes_per_state):
+        for start in list(known):
+            for frame in environment.yield_frame_in_episode(start, policy):
+                state, action, reward, next_state = frame
+                known[next_state] = None
+                next_actions = environment.actions_from_state(next_state)
+                next_quality = sum(
+                    probability(next_state, a) * qualities[next_state, a] for a in next_actions
+                )
+                target = reward + discount * next_quality
+                counts[state, action] += 1
+                step_size = 1 / counts[state, action] if learning_rate is None else learning_rate
+                qualities[state, action] += step_size * (target - qualities[state, action])
+                actions = environment.actions_from_state(state)
+                mapping[state] = max(actions, key=lambda candidate: qualities[state, candidate])
+    return dict(qualities)
+    # end solution
+
+
+# begin solution
+HINTS = [
+    "This is qlearning_with_update, with a weighted mean in place of the maximum.",
+    "Write a helper for the probability of one action. It has three cases: the state is not "
+    "mapped or has one action; the action is the mapped one; it is another.",
+    """\
+for each frame, as it comes:
+    next quality = the sum of probability * Q over the actions of the next state (0 if none)
+    update Q towards reward + discount * next quality, then rewrite the mapping""",
+]
+# end solution

@@ -1,0 +1,105 @@
+"""An experiment: four learners ride the magic tram.
+
+Level: easy.
+
+Go from block 2 to block 13. Walking pays -1 and moves one block. The tram pays -2 and doubles the
+block number, but one time in five it fails and stays. The learners play the same random policy, yet
+they do not all learn the same thing:
+
+    Monte Carlo and SARSA:  Q(s, a) = mean of r + Q(s', the action that the policy plays)
+    Q-learning:             Q(s, a) = mean of r + Q(s', the best action)
+
+Write `reinforcement_learning_magic_tram`, which fills in a `TramResult` with the library's learners
+at discount 1. Give `seed` to the environment and to the random policy, so that the same seed gives
+the same result. Then run `python -m exercises.magic_tram`, and answer:
+
+1. Is the fail probability recovered?
+2. Why do Monte Carlo and SARSA differ from the optimal qualities, and where do they agree?
+3. Do they agree with Q-learning once they follow its policy?
+
+Example: `sarsa(EnvironmentFromMDP(TRAM, seed=0), 2, RandomPolicy(seed=0), nb_episodes_per_state=9)`
+gives {(2, "walk"): ..., (2, "tram"): ..., ...}. A model is {state: {action: {next_state:
+(probability, reward)}}}, and `qlearning` returns the qualities and a policy mapping.
+
+Check it: ai-rl check magic_tram        Stuck? ai-rl hint magic_tram
+"""
+
+from typing import NamedTuple
+
+from ai.reinforcement import (
+    EnvironmentFromMDP,
+    MDPMagicTram,
+    PolicyFromMapping,
+    PolicyMapping,
+    QualitiesMapping,
+    RandomPolicy,
+    model_based_Monte_Carlo,
+    model_free_Monte_Carlo,
+    qlearning,
+    sarsa,
+)
+
+TRAM = MDPMagicTram(2, 13, fail_probability=0.2)
+
+
+class TramResult(NamedTuple):
+    fail_probability: float  # that the tram at block 6 stays there, in the estimated model
+    monte_carlo: QualitiesMapping[int]  # these three under the random policy
+    sarsa: QualitiesMapping[int]
+    qlearning: QualitiesMapping[int]
+    policy_mapping: PolicyMapping  # Q-learning's
+    monte_carlo_following: QualitiesMapping[int]  # these two under Q-learning's policy
+    sarsa_following: QualitiesMapping[int]
+
+
+def reinforcement_learning_magic_tram(
+    *, nb_episodes_per_state: int = 100_000, seed: int = 0
+) -> TramResult:
+    # begin solution
+    environment: EnvironmentFromMDP[int] = EnvironmentFromMDP(TRAM, seed=seed)
+    random_policy = RandomPolicy(seed=seed)
+    at_random = environment, TRAM.start, random_policy, 1.0, nb_episodes_per_state
+
+    model = model_based_Monte_Carlo(environment, TRAM.start, random_policy, nb_episodes_per_state)
+    fail_probability, _ = model.get(6, {}).get("tram", {}).get(6, (0.0, 0.0))
+    qualities, mapping = qlearning(*at_random)
+    # After very few rounds, the policy may lead to a block that Q-learning has never seen.
+    learned_policy = PolicyFromMapping(dict.fromkeys(range(TRAM.start, TRAM.end), "walk") | mapping)
+    following = environment, TRAM.start, learned_policy, 1.0, nb_episodes_per_state
+    return TramResult(
+        fail_probability,
+        monte_carlo=model_free_Monte_Carlo(*at_random),
+        sarsa=sarsa(*at_random),
+        qlearning=qualities,
+        policy_mapping=mapping,
+        monte_carlo_following=model_free_Monte_Carlo(*following),
+        sarsa_following=sarsa(*following),
+    )
+    # end solution
+
+
+# begin solution
+ANSWERS = """\
+1. Yes. Counting finds about 0.2, and the error shrinks like 1 / sqrt(number of rides).
+2. They estimate the policy that is played, and a random one wastes time: Q(2, walk) is -9.11 for
+   it, against -7 at best. They agree where no choice is left after the action: from block 7 on,
+   and for walking from block 6. SARSA comes slowly, as 1/N never forgets its first targets.
+3. Yes, on the pairs that this policy plays: its qualities are the optimal ones. They learn
+   nothing about the actions that it never tries."""
+
+HINTS = [
+    "Make one environment and one random policy, and hand them to each learner in turn.",
+    "The fail probability is in the model, under block 6, action tram, next block 6. "
+    "PolicyFromMapping turns Q-learning's mapping into a policy.",
+    """\
+model-based Monte Carlo at random -> the fail probability
+model-free Monte Carlo, SARSA and Q-learning at random
+model-free Monte Carlo and SARSA again, with Q-learning's policy""",
+]
+# end solution
+
+
+if __name__ == "__main__":
+    from ai.reinforcement.course.experiment_reports import report_magic_tram
+
+    report_magic_tram(reinforcement_learning_magic_tram, TRAM, globals().get("ANSWERS"))

@@ -1,0 +1,86 @@
+"""n-step SARSA: between SARSA and Monte Carlo (optional part).
+
+Level: difficult.
+
+SARSA uses one real reward, and Monte Carlo uses them all. Use n. For a frame (s, a) that is
+followed by the rewards r1 (its own) to rn, and then by the pair (s', a') really played:
+
+    target  = r1 + gamma * r2 + ... + gamma^(n-1) * rn + gamma^n * Q(s', a')
+    Q(s, a) <- Q(s, a) + alpha * (target - Q(s, a))
+
+If the episode ends sooner, the target holds just the rewards that are left. Write `n_step_sarsa`,
+which returns {(state, action): quality}. Learn the frames in order, each as soon as you can.
+
+Play rounds as in the other learners, from `state_`, from the states that `policy.policy_mapping`
+lists at the start, and from every state met. `environment.yield_frame_in_episode(state, policy)`
+yields the Frame(state, action, reward, next_state) of an episode one at a time, and
+`environment.actions_from_state(state)` gives a state's actions. Qualities start at 0, and an end
+state is worth 0. The step size alpha is `learning_rate`, or 1/N if that is None, where N counts the
+updates of the pair, this one included. After each update, set `policy.policy_mapping[s]`, in
+place, to the best of all the actions of s (an untried one counts as 0; any of tied ones will do).
+
+Example: n is 2, the discount is 0.5, and an episode earns 1, 2 and 4 with all qualities at 0. The
+three targets are 1 + 0.5 * 2 + 0.25 * 0 = 2, then 2 + 0.5 * 4 = 4, then 4.
+
+Check it: ai-rl check n_step_sarsa        Stuck? ai-rl hint n_step_sarsa
+"""
+
+from collections import defaultdict, deque
+
+from ai.reinforcement import Action, Environment, EpsilonGreedyPolicy, Frame, QualitiesMapping
+from ai.reinforcement.mdp_types import S
+
+
+def n_step_sarsa(
+    environment: Environment[S],
+    state_: S,
+    policy: EpsilonGreedyPolicy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    learning_rate: float | None = 0.2,
+    n: int = 4,
+) -> QualitiesMapping[S]:
+    # begin solution
+    qualities: QualitiesMapping[S] = defaultdict(float)
+    counts: dict[tuple[S, Action], int] = defaultdict(int)
+    mapping = policy.policy_mapping
+    known = dict.fromkeys([state_, *mapping])
+
+    def learn_oldest(waiting: deque[Frame], next_quality: float) -> None:
+        target = next_quality
+        for frame in reversed(waiting):
+            target = frame.reward + discount * target
+        state, action, _, _ = waiting.popleft()
+        counts[state, action] += 1
+        step_size = 1 / counts[state, action] if learning_rate is None else learning_rate
+        qualities[state, action] += step_size * (target - qualities[state, action])
+        actions = environment.actions_from_state(state)
+        mapping[state] = max(actions, key=lambda candidate: qualities[state, candidate])
+
+    for _ in range(nb_episodes_per_state):
+        for start in list(known):
+            waiting: deque[Frame] = deque()
+            for frame in environment.yield_frame_in_episode(start, policy):
+                known[frame.next_state] = None
+                if len(waiting) == n:
+                    learn_oldest(waiting, qualities[frame.state, frame.action])
+                waiting.append(frame)
+            while waiting:
+                learn_oldest(waiting, 0.0)  # an end state is worth nothing
+    return dict(qualities)
+    # end solution
+
+
+# begin solution
+HINTS = [
+    "SARSA holds one frame until its successor arrives. Here, hold n of them.",
+    "Keep the waiting frames in a deque. Start the target at Q(s', a'), and walk them backwards"
+    " with target = r + gamma * target. When the episode ends, up to n frames are still "
+    "waiting.",
+    """\
+for each frame, as it comes:
+    if n frames are waiting, learn the oldest with Q of this frame's pair, and drop it
+    add this frame to those waiting
+after the episode: learn and drop the oldest, with 0 for what follows, until none is left""",
+]
+# end solution

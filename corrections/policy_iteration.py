@@ -1,0 +1,61 @@
+"""Policy iteration: evaluate, improve, repeat (optional part).
+
+Level: intermediate.
+
+Value iteration improves values a little at a time. Policy iteration improves a policy in jumps:
+
+    evaluate:  find the exact qualities Q of the policy pi
+    improve:   pi(s) <- argmax over a of Q(s, a)
+
+Each jump is at least as good, and there are only so many policies. When none of the actions
+changes, the policy is optimal. Ties are the trap: a state that hops between two equal actions keeps
+the loop going for ever.
+
+Write `policy_iteration`, starting from any policy. The library does the evaluation:
+`evaluate_policy(mdp, PolicyFromMapping(mapping), discount)` has `.values`, which is {state: V},
+and `.qualities`, which is {(state, action): Q}. An MDP has `states` and
+`actions_from_state(state)`, which is a set and is empty in an end state. Actions are any hashable
+values, and may not be sortable. At discount 1, you may assume that every policy ends.
+
+Example: in the dice game, begin with "quit", which earns 10. Then Q(stay) = 11, so switch to
+"stay". That earns 13 and Q(quit) = 10, so nothing changes: stop.
+
+Check it: ai-rl check policy_iteration        Stuck? ai-rl hint policy_iteration
+"""
+
+from ai.reinforcement import MDPProblem, PolicyFromMapping, Solution, evaluate_policy
+
+
+def policy_iteration(mdp: MDPProblem, discount: float = 1.0) -> Solution:
+    """Solution({state: V}, {(state, action): Q}, {state: action}), all of an optimal policy."""
+    # begin solution
+    choices = {state: actions for state in mdp.states if (actions := mdp.actions_from_state(state))}
+    mapping = {state: next(iter(actions)) for state, actions in choices.items()}
+    while True:
+        evaluation = evaluate_policy(mdp, PolicyFromMapping(mapping), discount)
+        qualities = evaluation.qualities
+        stable = True
+        for state, actions in choices.items():
+            for action in actions:
+                # The margin keeps rounding errors from breaking a tie one way, then the other.
+                if qualities[state, action] > qualities[state, mapping[state]] + 1e-12:
+                    mapping[state] = action
+                    stable = False
+        if stable:
+            return Solution(evaluation.values, qualities, mapping)
+    # end solution
+
+
+# begin solution
+HINTS = [
+    "Begin with any action in each state that has some. Each turn of the loop is one call of "
+    "evaluate_policy, and one pass over the states.",
+    "Change a state's action only for one that is better by a small margin, such as 1e-12. Then"
+    " ties cannot keep the loop going.",
+    """\
+repeat:
+    evaluate the mapping, and suppose that it is stable
+    for each state and action: if it beats the mapped action, map it, and it is not stable
+    if it is stable: return the evaluation and the mapping""",
+]
+# end solution

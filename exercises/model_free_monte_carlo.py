@@ -1,0 +1,41 @@
+"""Model-free Monte Carlo: a quality is a mean of returns.
+
+Level: difficult.
+
+No model is needed to know how good an action is: play it, and see what the rest of the episode
+pays. The return that follows a frame is
+
+    u = r1 + gamma * r2 + gamma^2 * r3 + ...        (r1 is the frame's own reward)
+
+and the quality Q(s, a) of the policy is the mean of those returns. In each episode, only the
+FIRST visit of a pair counts.
+
+Write `model_free_Monte_Carlo`, which returns {(state, action): quality}.
+
+Play `nb_episodes_per_state` rounds. A round plays one episode from each state known when the round
+begins. At first only `state_` is known, and every state met becomes known.
+`environment.yield_frame_in_episode(state, policy)` yields the frames of one episode, each a
+Frame(state, action, reward, next_state). States and actions are any hashable values: they may be 0
+or "", and may not be sortable.
+
+Example: with discount 0.5, an episode plays the same pair three times, and earns 1, 1 and 1. The
+first visit is followed by 1 + 0.5 + 0.25, so the quality is 1.75. If the next episode gives 2.25,
+it becomes 2.
+
+Check it: ai-rl check model_free_monte_carlo        Stuck? ai-rl hint model_free_monte_carlo
+"""
+
+from collections import defaultdict
+
+from ai.reinforcement import Action, Environment, Policy, QualitiesMapping
+from ai.reinforcement.mdp_types import S
+
+
+def model_free_Monte_Carlo(
+    environment: Environment[S],
+    state_: S,
+    policy: Policy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+) -> QualitiesMapping[S]:
+    raise NotImplementedError  # your code here

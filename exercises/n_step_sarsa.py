@@ -1,0 +1,43 @@
+"""n-step SARSA: between SARSA and Monte Carlo (optional part).
+
+Level: difficult.
+
+SARSA uses one real reward, and Monte Carlo uses them all. Use n. For a frame (s, a) that is
+followed by the rewards r1 (its own) to rn, and then by the pair (s', a') really played:
+
+    target  = r1 + gamma * r2 + ... + gamma^(n-1) * rn + gamma^n * Q(s', a')
+    Q(s, a) <- Q(s, a) + alpha * (target - Q(s, a))
+
+If the episode ends sooner, the target holds just the rewards that are left. Write `n_step_sarsa`,
+which returns {(state, action): quality}. Learn the frames in order, each as soon as you can.
+
+Play rounds as in the other learners, from `state_`, from the states that `policy.policy_mapping`
+lists at the start, and from every state met. `environment.yield_frame_in_episode(state, policy)`
+yields the Frame(state, action, reward, next_state) of an episode one at a time, and
+`environment.actions_from_state(state)` gives a state's actions. Qualities start at 0, and an end
+state is worth 0. The step size alpha is `learning_rate`, or 1/N if that is None, where N counts the
+updates of the pair, this one included. After each update, set `policy.policy_mapping[s]`, in
+place, to the best of all the actions of s (an untried one counts as 0; any of tied ones will do).
+
+Example: n is 2, the discount is 0.5, and an episode earns 1, 2 and 4 with all qualities at 0. The
+three targets are 1 + 0.5 * 2 + 0.25 * 0 = 2, then 2 + 0.5 * 4 = 4, then 4.
+
+Check it: ai-rl check n_step_sarsa        Stuck? ai-rl hint n_step_sarsa
+"""
+
+from collections import defaultdict, deque
+
+from ai.reinforcement import Action, Environment, EpsilonGreedyPolicy, Frame, QualitiesMapping
+from ai.reinforcement.mdp_types import S
+
+
+def n_step_sarsa(
+    environment: Environment[S],
+    state_: S,
+    policy: EpsilonGreedyPolicy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    learning_rate: float | None = 0.2,
+    n: int = 4,
+) -> QualitiesMapping[S]:
+    raise NotImplementedError  # your code here

@@ -1,0 +1,41 @@
+"""Q-learning that steers its own exploration.
+
+Level: intermediate.
+
+A random policy wastes its time in bad places. Here the policy follows what has been learned so far,
+even within the episode under way. After each (s, a, r, s'):
+
+    target  = r + gamma * max of Q(s', b) over the actions b of s'
+    Q(s, a) <- Q(s, a) + alpha * (target - Q(s, a))
+
+Write `qlearning_with_update`, which returns {(state, action): quality}.
+
+Play rounds as in the other learners, from `state_`, from the states that `policy.policy_mapping`
+lists at the start, and from every state met. `environment.yield_frame_in_episode(state, policy)`
+yields the Frame(state, action, reward, next_state) of an episode one at a time, and
+`environment.actions_from_state(state)` gives a state's actions. Qualities start at 0, and an end
+state is worth 0. The step size alpha is `learning_rate`, or 1/N if that is None, where N counts the
+updates of the pair, this one included. After each update, set `policy.policy_mapping[s]`, in
+place, to the best of all the actions of s (an untried one counts as 0; any of tied ones will do).
+
+Example: the policy maps a to x, and alpha is 0.2. Playing x pays -5 and ends. Q(a, x) becomes
+0 + 0.2 * (-5 - 0) = -1. The untried y still counts as 0, so the policy now maps a to y.
+
+Check it: ai-rl check qlearning_with_update        Stuck? ai-rl hint qlearning_with_update
+"""
+
+from collections import defaultdict
+
+from ai.reinforcement import Action, Environment, EpsilonGreedyPolicy, QualitiesMapping
+from ai.reinforcement.mdp_types import S
+
+
+def qlearning_with_update(
+    environment: Environment[S],
+    state_: S,
+    policy: EpsilonGreedyPolicy,
+    discount: float = 1.0,
+    nb_episodes_per_state: int = 1_000,
+    learning_rate: float | None = 0.2,
+) -> QualitiesMapping[S]:
+    raise NotImplementedError  # your code here

@@ -1,0 +1,64 @@
+"""Write a test of SARSA.
+
+Level: difficult.
+
+Code that draws at random is hard to test, and a test that says "roughly 13" lets bugs through.
+But the environment and the policy are parameters: pass ones that are not random, work out
+
+    Q(s, a) <- Q(s, a) + (r + gamma * Q(s', a') - Q(s, a)) / N
+
+by hand, and demand exactly that.
+
+Write `DummyEnvironment`, whose outcomes follow a script, and `test_sarsa`. Your test is given a
+function sarsa(environment, state_, policy, discount, nb_episodes_per_state), which returns
+{(state, action): quality}. It must pass on the right one, and fail an `assert` on each of some
+wrong ones. The checker tells you which slipped through. The right one plays, in each round, one
+episode from each state known when the round begins, in the order in which it met them.
+
+`MDPFromMapping({state: {action: {next_state: (probability, reward)}}})` makes an MDP, in which an
+end state maps to {}. A policy is any object with `action_from_state(state, actions)`.
+
+Example: with the script {("in", "stay"): [("in", 4), ("in", 4), ("out", 5)]} and a policy that
+stays, one round of the dice game has the targets 4 + 0, 4 + 4 and 5. So:
+
+    assert qualities["in", "stay"] == pytest.approx(17 / 3)
+
+That is a start. It cannot tell SARSA from Q-learning, and it does not see the discount.
+
+Check it: ai-rl check write_a_test        Stuck? ai-rl hint write_a_test
+"""
+
+from collections.abc import Callable, Collection
+from itertools import cycle
+from typing import Any
+
+import pytest
+
+from ai.reinforcement import (
+    Action,
+    EnvironmentFromMDP,
+    MDPFromMapping,
+    MDPGame,
+    MDPProblem,
+    Outcome,
+    PolicyFromMapping,
+    QualitiesMapping,
+    State,
+)
+
+Script = dict[tuple[Any, Any], list[Outcome[Any]]]
+
+
+class DummyEnvironment(EnvironmentFromMDP[State]):
+    """Each (state, action) answers with its own list of outcomes, in turn, round and round."""
+
+    def __init__(self, mdp: MDPProblem, script: Script) -> None:
+        super().__init__(mdp)
+        raise NotImplementedError  # your code here
+
+    def outcome_from_state_and_action(self, state: State, action: Action) -> Outcome[State]:
+        raise NotImplementedError  # your code here
+
+
+def test_sarsa(sarsa: Callable[..., QualitiesMapping[State]]) -> None:
+    raise NotImplementedError  # your code here

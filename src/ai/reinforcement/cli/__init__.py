@@ -1,0 +1,28 @@
+"""The `ai-rl` command: arguments and exit codes.
+
+It exits with 0 on success, 1 when a check fails, and 2 on bad input. Each command imports what it
+needs when it runs, which keeps `ai-rl check` quick.
+"""
+
+import sys
+from io import TextIOWrapper
+
+import typer
+
+from ai.reinforcement.cli import exploring, learning, teaching
+from ai.reinforcement.text import printable
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.callback(invoke_without_command=True)(learning.overview)
+for _command in [*learning.COMMANDS, *exploring.COMMANDS, *teaching.COMMANDS]:
+    app.command()(_command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="ai-rl")
+    except (OSError, ValueError) as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

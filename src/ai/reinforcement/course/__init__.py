@@ -1,0 +1,1 @@
+"""Stubs, checking, hints and grading."""

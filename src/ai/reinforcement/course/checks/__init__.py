@@ -1,0 +1,1 @@
+"""What the tests of `tests/course/` are written with."""

@@ -1,0 +1,235 @@
+"""Judge a learner by what it was shown: the right answer is computed from the frames it played."""
+
+from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from io import StringIO
+from statistics import fmean
+from typing import Any
+
+from ai.reinforcement.course.checks import oracle, shapes
+from ai.reinforcement.course.checks.recording import Case, RecordingEnvironment, Replay
+from ai.reinforcement.course.checks.verdicts import Wrong, WrongType, notebook, same, show
+from ai.reinforcement.environment_types import Frame
+
+SHOWN = 8  # episodes or updates
+
+
+@dataclass(frozen=True)
+class Learner:
+    """One learner of the course: its function, its right rule, and the arguments that it takes."""
+
+    name: str
+    rule: oracle.Rule | None = None  # None for the one that learns a model
+    arguments: tuple[str, ...] = ("discount",)
+    returns_policy: bool = False
+
+    def check_numbers(self, solution: Any, case: Case) -> None:
+        """The result must be exactly what the rule makes of the frames that were played."""
+        run = _Run(self, solution, case)
+        notebook().replays.append(run.is_matched_by)
+        notebook().trace.append(run.story)
+        if run.objection() is not None:
+            with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+                smaller = (
+                    _Run(self, solution, replace(case, rounds=n)) for n in range(1, case.rounds)
+                )
+                objection = next(filter(None, map(_Run.objection, smaller)), None)
+            raise Wrong(objection or str(run.objection()))
+
+    def check_rounds(self, solution: Any) -> None:
+        """Each round plays an episode, and nothing is kept from one call to the next."""
+        case = Case({"a": {"go": [("end", 1)]}}, rounds=3)
+        first = _Run(self, solution, case)
+        once = _Run(self, solution, Case({"a": {"go": [("end", 7)]}}))
+        for run, most in (first, 6), (once, 1):
+            rounds, played = run.case.rounds, len(run.episodes)
+            if not rounds <= played <= most:
+                raise Wrong(
+                    f"{run.setting()}\nEach round plays one episode from 'a', so {rounds} should "
+                    f"be played. You played {played}.",
+                    "too few" if played < rounds else "too many",
+                )
+        if not same(first.numbers, again := _Run(self, solution, case).numbers):
+            raise Wrong(
+                f"{first.setting()}\nOne call returned {show(first.numbers)}, and the same call "
+                f"later returned {show(again)}.\nEach call must start afresh: make your tables "
+                "inside the function."
+            )
+
+    def check_starts(self, solution: Any) -> None:
+        """A learner that steers also starts from the states of the mapping, met or not."""
+        moves = {"a": {"go": [("end", 1)]}, "island": {"go": [("end", 2)]}}
+        run = _Run(self, solution, Case(moves, rounds=2, mapping={"island": "go"}))
+        starts = Counter(episode[0].state for episode in run.episodes)
+        for state in moves:
+            if starts[state] < 2:
+                raise Wrong(
+                    f"{run.setting()}\nEach round should play from 'a' and from the mapped state "
+                    f"'island', but {starts[state]} of your episodes began at {state!r}.",
+                    state,
+                )
+
+    def check_policy(self, solution: Any, case: Case) -> None:
+        """The returned policy must be greedy for the returned qualities."""
+        run = _Run(self, solution, case)
+        played = dict.fromkeys(frame[:2] for episode in run.episodes for frame in episode)
+        qualities = {pair: run.numbers.get(pair, 0.0) for pair in played}
+        if (fault := _not_greedy(case, run.policy_mapping, qualities)) is not None:
+            raise Wrong(f"{run.setting()}\nIn the policy that you returned, {fault}")
+
+    def check_steering(self, solution: Any, case: Case) -> None:
+        """The policy's own mapping must be greedy at each step, and at the end."""
+        run = _Run(self, solution, case)
+        environment, updates = run.environment, run.updates()
+        if environment.policy.policy_mapping is not run.first_mapping:
+            raise Wrong("policy.policy_mapping is no longer the dict that it was.", "rebound")
+
+        def fault(mapping: dict[Any, Any], nb_frames: int) -> str | None:
+            qualities = {update.pair: update.new for update in updates if update.due <= nb_frames}
+            return _not_greedy(case, mapping, qualities)
+
+        if (at_end := fault(run.first_mapping, len(environment.mappings))) is not None:
+            kind = "untouched" if run.first_mapping == case.mapping else "not greedy"
+            raise Wrong(f"{run.story()}\nIn policy.policy_mapping at the end, {at_end}", kind)
+        for index, mapping in enumerate(environment.mappings):
+            # Choosing the next action just before the latest update is as good.
+            if (then := fault(mapping, index)) and fault(mapping, index - 1):
+                raise Wrong(f"{run.story()}\nWhen frame {index + 1} was played, {then}", "late")
+
+    def call(self, solution: Any, case: Case, environment: Any, policy: Any) -> tuple[Any, Any]:
+        """The numbers that the learner returns, and its policy mapping if it returns one."""
+        function = getattr(solution, self.name)
+        settings = {name: getattr(case, name) for name in self.arguments}
+        result = function(
+            environment, case.start, policy, nb_episodes_per_state=case.rounds, **settings
+        )
+        if self.rule is None:
+            return shapes.as_model(function, result), None
+        mapping = None
+        if self.returns_policy:
+            if not isinstance(result, tuple | list) or len(result) != 2:
+                raise WrongType(function, "a pair (qualities, policy mapping)", result)
+            mapping = shapes.as_policy(function, result[1], "in second place ")
+            result = result[0]
+        qualities = shapes.as_qualities(function, result, "first " * self.returns_policy)
+        return {
+            pair: quality for pair, quality in qualities.items() if not same(quality, 0)
+        }, mapping
+
+
+class _Run:
+    """One call of a learner on a case, and all that it was shown."""
+
+    def __init__(self, learner: Learner, solution: Any, case: Case) -> None:
+        self.learner, self.case = learner, case
+        self.environment = RecordingEnvironment(case)
+        policy = self.environment.policy
+        self.first_mapping = policy.policy_mapping
+        self.numbers, self.policy_mapping = learner.call(solution, case, self.environment, policy)
+        self.episodes = self.environment.episodes
+
+    def updates(self) -> list[oracle.Update]:
+        rule = self.learner.rule
+        return [] if rule is None else oracle.right_updates(rule, self.case, self.episodes)
+
+    def is_matched_by(self, other_solution: Any) -> bool:
+        replay = Replay(self.case, self.environment)
+        case = replace(self.case, rounds=len(self.episodes))
+        return same(self.learner.call(other_solution, case, replay, replay)[0], self.numbers)
+
+    def objection(self) -> str | None:
+        if not self.episodes:
+            return f"{self.setting()}\nYou played no episode."
+        if any(episode[-1].next_state in self.case.moves for episode in self.episodes):
+            return f"{self.story()}\nOne of your episodes stops before it reaches an end state."
+        if self.learner.rule is None:
+            return self._objection_to_model()
+        right = {update.pair: update.new for update in self.updates()}
+        last_updates = reversed(dict.fromkeys(update.pair for update in reversed(self.updates())))
+        for pair in [*last_updates, *self.numbers]:
+            if not same(got := self.numbers.get(pair, 0), right.get(pair, 0)):
+                why = "" if pair in right else " (it was never played)"
+                found = show(got) if got else "0, or nothing"
+                verdict = f"{oracle.name(pair)} should be {show(right.get(pair, 0))}{why}"
+                return f"{self.story(pair)}\n{verdict}, but you returned {found}."
+        return None
+
+    def _objection_to_model(self) -> str | None:
+        frames = [frame for episode in self.episodes for frame in episode]
+        met = dict.fromkeys(state for frame in frames for state in (frame.state, frame.next_state))
+        for state in [*met, *self.numbers]:
+            right, sums = _counted_choices(frames, state)
+            if state not in self.numbers or not same(self.numbers[state], right):
+                found = show(self.numbers[state]) if state in self.numbers else "missing"
+                return (
+                    f"{self.story()}{sums}\nThe model of state {show(state)}\n"
+                    f"  should be {show(right)}\n  but it is {found}"
+                )
+        return None
+
+    def setting(self) -> str:
+        case = self.case
+        names = ["rounds", *self.learner.arguments]
+        values = ", ".join(f"{name} = {getattr(case, name)}" for name in names)
+        lines = [f"Starting from {show(case.start)}, with {values}:"]
+        for state, choices in case.moves.items():
+            for action, outcomes in choices.items():
+                turns = ", then ".join(f"{show(to)} paying {show(pay)}" for to, pay in outcomes)
+                lines.append(f"  {show(state)}, {show(action)} -> {turns}")
+        return "\n".join(lines)
+
+    def story(self, pair: tuple[Any, Any] | None = None) -> str:
+        """The problem, the frames and the right updates: all of them, or those of one pair."""
+        lines = [self.setting(), "Frames played:"]
+        lines += _abridged([_drawn(episode) for episode in self.episodes])
+        if updates := self.updates():
+            if pair is not None and len(updates) > SHOWN:
+                updates = [update for update in updates if update.pair == pair]
+            lines += ["Right updates:", *_abridged([update.arithmetic() for update in updates])]
+        return "\n".join(lines)
+
+
+def _drawn(episode: list[Frame]) -> str:
+    steps = (f" -{show(f.action)}({show(f.reward)})-> {show(f.next_state)}" for f in episode)
+    return (show(episode[0].state) + "".join(steps)).replace("''", '""').replace("'", "")
+
+
+def _abridged(lines: list[str]) -> list[str]:
+    if len(lines) > 2 * SHOWN:
+        lines = [*lines[:SHOWN], f"... {len(lines) - 2 * SHOWN} more ...", *lines[-SHOWN:]]
+    return [f"  {line}" for line in lines]
+
+
+def _counted_choices(frames: list[Frame], state: Any) -> tuple[dict[Any, Any], str]:
+    """The right model of one state, and the arithmetic behind it."""
+    rewards: dict[Any, dict[Any, list[float]]] = {}
+    for frame in frames:
+        if frame.state == state:
+            rewards.setdefault(frame.action, {}).setdefault(frame.next_state, []).append(
+                frame.reward
+            )
+    choices: dict[Any, Any] = {action: {} for action in rewards}
+    sums = "\nRight counts:" if rewards else ""
+    for action, by_next_state in rewards.items():
+        tries = sum(map(len, by_next_state.values()))
+        for to, paid in by_next_state.items():
+            choices[action][to] = (len(paid) / tries, fmean(paid))
+            sums += (
+                f"\n  {show(state)}, {show(action)} -> {show(to)}: probability {len(paid)}/{tries},"
+                f" reward {show(sum(paid))}/{len(paid)}"
+            )
+    return choices, sums
+
+
+def _not_greedy(case: Case, mapping: dict[Any, Any], tried: oracle.Qualities) -> str | None:
+    """The best of all the actions will do, and so will the best of those tried."""
+    for state in dict.fromkeys(state for state, _ in tried):
+        row = {action: tried.get((state, action), 0.0) for action in case.moves[state]}
+        best_tried = max(row[action] for action in row if (state, action) in tried)
+        fine = [action for action in row if same(row[action], max(row.values()))]
+        fine += [action for action in row if same(tried.get((state, action)), best_tried)]
+        if state not in mapping or mapping[state] not in fine:
+            found = f"maps to {show(mapping[state])}" if state in mapping else "is missing"
+            return f"state {show(state)} {found}, but its qualities are {show(row)}."
+    return None

@@ -1,0 +1,169 @@
+"""Run a student's code with limits on time, memory and output, and with no help from the answers.
+
+This guards against accidents. It is no sandbox. It uses no signal, so it works on Windows too.
+"""
+
+import builtins
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
+from io import TextIOBase
+from pathlib import Path
+from time import process_time
+from traceback import walk_stack
+from types import FrameType
+from typing import Any, NoReturn, TextIO, cast
+
+import psutil
+
+from ai.reinforcement.course.catalogue import CORRECTIONS, Exercise
+from ai.reinforcement.course.checks.verdicts import Endless
+from ai.reinforcement.engine.training import may_compile_by_itself
+
+MAX_OUTPUT = 2_000  # characters for each test
+MAX_MEMORY = 1 << 30
+
+
+class TimedOut(Endless):
+    pass
+
+
+class OutOfMemory(BaseException):
+    pass
+
+
+class AskedForInput(BaseException):
+    pass
+
+
+class Delegated(BaseException):
+    """The work was handed to the library's answer, or to the correction."""
+
+
+@contextmanager
+def supervised(
+    exercise: Exercise, folder: Path | None, seconds: float, *, quiet: bool = False
+) -> Iterator[None]:
+    """`folder` holds the student's files. Without one, the answers are not guarded."""
+    with ExitStack() as stack:
+        stack.enter_context(_limited_output(0 if quiet else MAX_OUTPUT))
+        stack.enter_context(_no_input())
+        # On a slow machine, waiting for the compiler would pass for an endless loop.
+        stack.callback(may_compile_by_itself.reset, may_compile_by_itself.set(False))
+        if folder is not None:
+            stack.enter_context(_no_delegation(exercise, folder))
+        stack.enter_context(_watchdog(seconds))
+        yield
+
+
+@contextmanager
+def _watchdog(seconds: float) -> Iterator[None]:
+    """Processor time is what counts, so that a busy machine fails nobody."""
+    thread_id, process = ctypes.c_ulong(threading.get_ident()), psutil.Process()
+    deadline, ceiling = process_time() + seconds, process.memory_info().rss + MAX_MEMORY
+    over, turn = threading.Event(), threading.Lock()
+
+    def watch() -> None:
+        # It strikes again and again, since a bare `except` can swallow one exception.
+        while not over.wait(0.05):
+            is_greedy = process.memory_info().rss > ceiling
+            with turn:
+                if not over.is_set() and (is_greedy or process_time() > deadline):
+                    kind = ctypes.py_object(OutOfMemory if is_greedy else TimedOut)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, kind)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        with turn:
+            over.set()
+
+
+class _LimitedStream(TextIOBase):
+    def __init__(self, stream: TextIO, room: int) -> None:
+        self._stream, self._room = stream, room
+        self.silenced: Any = None
+
+    def write(self, text: str) -> int:
+        if self._room > 0:
+            self._stream.write(text[: self._room])
+            self._room -= len(text)
+            if self._room <= 0:
+                self._stream.write("\n[the rest of the output is dropped]\n")
+        elif (ic := getattr(sys.modules.get("icecream"), "ic", None)) and ic.enabled:
+            # Each call takes a millisecond: in a loop, that would pass for an endless one.
+            ic.disable()
+            self.silenced = ic
+        return len(text)
+
+
+@contextmanager
+def _limited_output(room: int) -> Iterator[None]:
+    out, err = _LimitedStream(sys.stdout, room), _LimitedStream(sys.stderr, room)
+    try:
+        with redirect_stdout(cast(TextIO, out)), redirect_stderr(cast(TextIO, err)):
+            yield
+    finally:
+        if ic := out.silenced or err.silenced:
+            ic.enable()
+
+
+@contextmanager
+def _no_input() -> Iterator[None]:
+    def refuse(prompt: object = "") -> NoReturn:
+        raise AskedForInput
+
+    real_input, builtins.input = builtins.input, refuse
+    try:
+        yield
+    finally:
+        builtins.input = real_input
+
+
+_guarded_folders: list[Path] = []
+
+
+@contextmanager
+def _no_delegation(exercise: Exercise, folder: Path) -> Iterator[None]:
+    off_limits = frozenset(exercise.off_limits)
+    refusals: list[Delegated] = []
+
+    def on_call(frame: FrameType, event: str, _: object) -> None:
+        if frame.f_code.co_qualname in off_limits and frame.f_globals["__name__"].startswith("ai."):
+            refusals.append(Delegated("the library's own answer"))
+            raise refusals[0]
+
+    _listen_to_opened_files()
+    _guarded_folders.append(folder)
+    previous = sys.getprofile()
+    sys.setprofile(on_call if off_limits else previous)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous)
+        _guarded_folders.pop()
+    if refusals:
+        raise refusals[0]
+
+
+@cache
+def _listen_to_opened_files() -> None:
+    """Importing, running and reading a correction all open its file."""
+
+    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and _guarded_folders and isinstance(arguments[0], str | os.PathLike):
+            folder, opened = _guarded_folders[-1], Path(arguments[0]).absolute()
+            home = opened.parents[opened.parent.name == "__pycache__"] if opened.name else opened
+            if home.name == CORRECTIONS.name and home != folder:
+                callers = (
+                    Path(frame.f_code.co_filename) for frame, _ in walk_stack(sys._getframe())
+                )
+                if any(caller.is_relative_to(folder) for caller in callers):
+                    raise Delegated("the correction")
+
+    sys.addaudithook(on_event)

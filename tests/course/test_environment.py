@@ -1,0 +1,129 @@
+"""The environment."""
+
+from collections.abc import Iterable
+from itertools import cycle, islice
+
+from ai.reinforcement import MDPFromMapping, MDPGame, PolicyFromMapping
+from ai.reinforcement.course.checks.frequencies import expect_frequencies
+from ai.reinforcement.course.checks.shapes import with_fields
+from ai.reinforcement.course.checks.verdicts import Endless, WrongType, expect
+
+CHAIN = MDPFromMapping({"a": {"go": {"b": (1, 1)}}, "b": {"on": {"end": (1, 2)}}, "end": {}})
+# States and actions of mixed types, some of them false.
+MIXED = MDPFromMapping(
+    {
+        0: {0: {"": (1, -1)}, "": {"": (0.7, 1), (): (0.2, 2), 0: (0.1, 3), "never": (0, 4)}},
+        "": {0: {(): (1, 0)}},
+        (): {},
+        "never": {},
+    }
+)
+
+
+class WatchfulPolicy(PolicyFromMapping):
+    """Keeps the questions that it is asked, and stops an episode that goes on for ever."""
+
+    def __init__(self, policy_mapping):
+        super().__init__(policy_mapping)
+        self.questions = []
+
+    def action_from_state(self, state, actions):
+        self.questions.append((state, set(actions)))
+        if len(self.questions) > 1_000:
+            raise Endless(f"the policy was asked 1,000 times, last about state {state!r}")
+        return super().action_from_state(state, actions)
+
+
+def play(environment, state, policy, limit=None):
+    method = environment.yield_frame_in_episode
+    if not isinstance(frames := method(state, policy), Iterable):
+        raise WrongType(method, "a generator, by using yield,", frames)
+    fields = "state", "action", "reward", "next_state"
+    return [tuple(with_fields(method, frame, "Frame", *fields)) for frame in islice(frames, limit)]
+
+
+def draw(environment, state, action):
+    outcome = environment.outcome_from_state_and_action(state, action)
+    if not isinstance(outcome, tuple | list) or len(outcome) != 2:
+        raise WrongType(environment.outcome_from_state_and_action, "(next_state, reward)", outcome)
+    return tuple(outcome)
+
+
+class TestTables:
+    def test_outcomes_and_probabilities_are_listed_in_order(self, solution):
+        environment = solution.EnvironmentFromMDP(MDPGame())
+        method = environment.format_outcomes_for_choice
+        for table in method(), environment.outcomes_for_choice:
+            if not isinstance(table, dict):
+                raise WrongType(method, "a dict {(state, action): OutcomesForChoice}", table)
+            expect("The pairs of the dice game", set(table), {("in", "stay"), ("in", "quit")})
+            stay = with_fields(method, table["in", "stay"], "OutcomesForChoice", "outcomes")
+            expect("The outcomes of 'stay'", list(stay.outcomes), [("in", 4), ("out", 5)])
+            expect("The transitions of 'stay'", list(stay.transitions), [2 / 3, 1 / 3])
+            expect("The outcomes of 'quit'", list(table["in", "quit"].outcomes), [("out", 10)])
+
+    def test_actions_are_those_of_the_mdp(self, solution):
+        method = solution.EnvironmentFromMDP(MIXED).actions_from_state
+        for state, right in (0, {0, ""}), ("", {0}), ((), set()):
+            if not isinstance(actions := method(state), Iterable):
+                raise WrongType(method, "a set of actions", actions)
+            expect(f"The actions of state {state!r}", set(actions), right)
+
+    def test_an_end_state_is_one_with_no_action(self, solution):
+        environment = solution.EnvironmentFromMDP(MIXED)
+        for state, right in (0, False), ("", False), ((), True), ("never", True):
+            expect(f"is_end_state({state!r})", bool(environment.is_end_state(state)), right)
+
+
+class TestDraws:
+    def test_a_certain_outcome(self, solution):
+        environment = solution.EnvironmentFromMDP(MDPGame())
+        expect("The outcome of 'quit'", draw(environment, "in", "quit"), ("out", 10))
+
+    def test_the_dice(self, solution):
+        environment = solution.EnvironmentFromMDP(MDPGame())
+        right = {("in", 4): 2 / 3, ("out", 5): 1 / 3}
+        expect_frequencies("The outcomes of 'stay'", lambda: draw(environment, "in", "stay"), right)
+
+    def test_three_outcomes_and_an_impossible_one(self, solution):
+        environment = solution.EnvironmentFromMDP(MIXED)
+        right = {("", 1): 0.7, ((), 2): 0.2, (0, 3): 0.1}
+        expect_frequencies("The outcomes", lambda: draw(environment, 0, ""), right)
+
+
+class TestEpisodes:
+    def test_two_steps(self, solution):
+        policy = WatchfulPolicy({"a": "go", "b": "on"})
+        frames = play(solution.EnvironmentFromMDP(CHAIN), "a", policy)
+        what = "On a -go(1)-> b -on(2)-> end, the list of (state, action, reward, next_state)"
+        expect(what, frames, [("a", "go", 1, "b"), ("b", "on", 2, "end")])
+        expect("What the policy is asked", policy.questions, [("a", {"go"}), ("b", {"on"})])
+
+    def test_no_frame_from_an_end_state(self, solution):
+        frames = play(solution.EnvironmentFromMDP(CHAIN), "end", WatchfulPolicy({}))
+        expect("The episode from an end state", frames, [])
+
+    def test_states_and_actions_that_are_false(self, solution):
+        frames = play(solution.EnvironmentFromMDP(MIXED), 0, WatchfulPolicy({0: 0, "": 0}))
+        expect("The episode from state 0", frames, [(0, 0, -1, ""), ("", 0, 0, ())])
+
+
+class TestControl:
+    def test_a_subclass_can_replace_the_dice(self, solution):
+        outcomes = cycle([("in", 40.0), ("in", 40.0), ("out", 50.0)])
+
+        class Dummy(solution.EnvironmentFromMDP):
+            def outcome_from_state_and_action(self, state, action):
+                return next(outcomes)
+
+        frames = play(Dummy(MDPGame()), "in", WatchfulPolicy({"in": "stay"}))
+        rewards = [reward for _, _, reward, _ in frames]
+        what = "A subclass overrides outcome_from_state_and_action to pay 40, 40, then 50 and end."
+        expect(f"{what}\nWhether the episode uses it", min(rewards, default=0) >= 40, True)
+        expect(f"{what}\nThe list of rewards", rewards, [40, 40, 50])
+
+    def test_each_frame_is_yielded_before_the_next_is_played(self, solution):
+        policy = WatchfulPolicy({"a": "go", "b": "on"})
+        play(solution.EnvironmentFromMDP(CHAIN), "a", policy, limit=1)
+        what = "When the first of two frames is handed out, the number of actions chosen"
+        expect(what, len(policy.questions), 1)

@@ -1,0 +1,29 @@
+"""Expected SARSA."""
+
+from dataclasses import replace
+
+from ai.reinforcement.course.checks import oracle
+from ai.reinforcement.course.checks.learners import Learner
+
+from . import cases
+
+LEARNER = Learner("expected_sarsa", oracle.expected_sarsa, ("discount", "learning_rate"))
+
+
+class TestRounds(cases.Rounds):
+    learner = LEARNER
+
+
+class TestQualities(cases.SteeredNumbers):
+    learner = LEARNER
+
+    def test_another_epsilon_and_a_mapping_to_begin_with(self, solution):
+        self.check(solution, replace(cases.MIXED, epsilon=0.1, mapping={0: "", "": (), "c": "z"}))
+
+
+class TestSteering(cases.Steering):
+    learner = LEARNER
+
+
+class TestStarts(cases.Starts):
+    learner = LEARNER

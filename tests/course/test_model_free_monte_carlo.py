@@ -1,0 +1,26 @@
+"""Model-free Monte Carlo."""
+
+from ai.reinforcement.course.checks import oracle
+from ai.reinforcement.course.checks.learners import Learner
+from ai.reinforcement.course.checks.verdicts import expect
+
+from . import cases
+
+LEARNER = Learner("model_free_Monte_Carlo", oracle.monte_carlo)
+
+
+class TestRounds(cases.Rounds):
+    learner = LEARNER
+
+
+class TestQualities(cases.Numbers):
+    learner = LEARNER
+
+
+class TestDiceGame:
+    def test_the_dummy_environment(self, solution, dummy_game_environment, policy_stay):
+        qualities = solution.model_free_Monte_Carlo(
+            dummy_game_environment, "in", policy_stay, 1.0, 2
+        )
+        why = "Each episode pays 4 + 4 + 5 from its first visit."
+        expect("Q('in', 'stay')", qualities.get(("in", "stay")), 13, why)

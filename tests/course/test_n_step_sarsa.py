@@ -1,0 +1,48 @@
+"""n-step SARSA."""
+
+from dataclasses import replace
+
+from ai.reinforcement.course.checks import oracle
+from ai.reinforcement.course.checks.learners import Learner
+from ai.reinforcement.course.checks.verdicts import expect
+
+from . import cases
+
+LEARNER = Learner("n_step_sarsa", oracle.sarsa, ("discount", "learning_rate", "n"))
+
+
+class TestRounds(cases.Rounds):
+    learner = LEARNER
+
+
+class TestQualities(cases.SteeredNumbers):
+    learner = LEARNER
+
+    def check(self, solution, case):
+        super().check(solution, replace(case, n=2))
+
+    def test_three_steps(self, solution):
+        super().check(solution, replace(cases.MIXED, n=3))
+
+    def test_more_steps_than_any_episode_has(self, solution):
+        super().check(solution, replace(cases.LOOP, n=10))
+
+
+class TestSteering(cases.Steering):
+    learner = LEARNER
+
+    def test_the_policy_follows_two_steps_behind(self, solution):
+        LEARNER.check_steering(solution, replace(cases.MIXED, learning_rate=0.5, n=2))
+
+
+class TestStarts(cases.Starts):
+    learner = LEARNER
+
+
+class TestDiceGame:
+    def test_the_dummy_environment(self, solution, dummy_game_environment, policy_stay):
+        qualities = solution.n_step_sarsa(
+            dummy_game_environment, "in", policy_stay, 1.0, 1, None, 2
+        )
+        why = "The episode pays 4, 4 and 5. With n = 2 the targets are 4 + 4 + 0, 4 + 5 and 5."
+        expect("Q('in', 'stay')", qualities.get(("in", "stay")), 22 / 3, why)

@@ -1,0 +1,36 @@
+"""Policy iteration."""
+
+from ai.reinforcement.course.checks.planners import check_planner
+
+from . import planning_cases as cases
+
+
+def ladder(length):
+    """Each rung may take 1 and leave, or climb on. Only the top pays 10.
+
+    Whatever policy one begins with, short of the best, the news needs several rounds to come down.
+    """
+    problem = {length: {"take": {"end": (1, 10)}}, "end": {}}
+    for rung in range(length):
+        leave, climb = ("x", "y") if rung % 2 else ("y", "x")
+        problem[rung] = {leave: {"end": (1, 1)}, climb: {rung + 1: (1, 0)}}
+    return problem
+
+
+class TestDiscounted(cases.Discounted):
+    planner = "policy_iteration"
+
+
+class TestTies:
+    def test_two_actions_that_tie(self, solution):
+        problem = {"a": {"x": {"end": (1, 1)}, "y": {"end": (1, 1)}}, "end": {}}
+        check_planner(solution.policy_iteration, problem, 0.5, {"a": 1})
+
+
+class TestImprovement:
+    def test_one_improvement_reveals_the_next(self, solution):
+        check_planner(solution.policy_iteration, ladder(6), 0.9, {0: 10 * 0.9**6})
+
+
+class TestUndiscounted(cases.Undiscounted):
+    planner = "policy_iteration"

@@ -1,0 +1,34 @@
+"""The student's own test of SARSA: it must accept the correction, and catch each known mistake."""
+
+from ai.reinforcement import MDPGame, PolicyFromMapping
+from ai.reinforcement.course.checks.trials import check_accepts_correction, check_catches_mistakes
+from ai.reinforcement.course.checks.verdicts import expect
+
+SCRIPT = {
+    ("in", "stay"): [("in", 4), ("in", 4), ("out", 5)],
+    ("in", "quit"): [("out", 1), ("out", 2)],
+}
+
+
+def test_the_dummy_environment_cycles(solution):
+    environment = solution.DummyEnvironment(
+        MDPGame(), {pair: list(row) for pair, row in SCRIPT.items()}
+    )
+    outcomes = [environment.outcome_from_state_and_action("in", "stay") for _ in range(7)]
+    expect("Seven outcomes of 'stay'", outcomes, (SCRIPT["in", "stay"] * 3)[:7])
+
+
+def test_each_pair_keeps_its_own_turn(solution):
+    environment = solution.DummyEnvironment(
+        MDPGame(), {pair: list(row) for pair, row in SCRIPT.items()}
+    )
+    rewards = [
+        [frame.reward for frame in environment.yield_frame_in_episode("in", policy)]
+        for policy in (PolicyFromMapping({"in": action}) for action in ["quit", "stay", "quit"])
+    ]
+    expect("The rewards of three episodes that quit, stay and quit", rewards, [[1], [4, 4, 5], [2]])
+
+
+def test_your_test_accepts_the_correction_and_catches_every_mistake(solution):
+    check_accepts_correction(solution.test_sarsa, "sarsa")
+    check_catches_mistakes(solution.test_sarsa, "sarsa")
