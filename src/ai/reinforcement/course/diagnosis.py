@@ -16,7 +16,7 @@ from ai.reinforcement.course.solutions import Solution
 from ai.reinforcement.course.supervision import supervised
 
 Test = Callable[[Solution], None]
-SECONDS = 0.5  # for each test: it only costs a diagnosis if a slow machine runs out
+SECONDS = 0.25  # for each test: it only costs a diagnosis if a slow machine runs out
 
 
 class _Behaviour(NamedTuple):
@@ -25,35 +25,47 @@ class _Behaviour(NamedTuple):
 
 
 def diagnose(
-    exercise: Exercise, solution: Solution, folder: Path, tests: Sequence[Test]
+    exercise: Exercise,
+    solution: Solution,
+    folder: Path,
+    *,
+    group: Sequence[Test],
+    passed: Sequence[Test],
 ) -> list[Mistake]:
-    seen = [(test, _watch(exercise, folder, test, solution)) for test in tests]
+    """`group` holds the test that failed and its kin, and `passed` all the tests before it."""
+    seen = [(test, _watch(exercise, folder, test, solution)) for test in group]
     seen.sort(key=lambda item: item[1].error is None)  # failures rule out the most
     if not seen or seen[0][1].error is None:
         return []
 
-    def fits(edits: Edits) -> bool:
-        suspect = mistaken_solution(exercise, edits)
-        return suspect is not None and all(_acts_alike(exercise, suspect, *item) for item in seen)
+    def fitting(suspects: Iterable[tuple[tuple[Mistake, ...], Edits]]) -> set[tuple[Mistake, ...]]:
+        fits = [
+            (mistakes, suspect)
+            for mistakes, edits in suspects
+            if (suspect := mistaken_solution(exercise, edits)) is not None
+            and all(_acts_alike(exercise, suspect, *item) for item in seen)
+        ]
+        if len({mistakes for mistakes, _ in fits}) > 1:
+            fits = [
+                (mistakes, suspect)
+                for mistakes, suspect in fits
+                if all(_watch(exercise, None, test, suspect).error is None for test in passed)
+            ]
+        return {mistakes for mistakes, _ in fits}
 
     variants = variants_of(exercise)
-    singles = [(mistake,) for mistake, edits in variants if fits(edits)]
-    if singles or not seen[0][1].replays:
-        return _if_alone(singles)
-    return _if_alone(
-        (first, second)
-        for (first, edits), (second, more) in combinations(variants, 2)
-        if first != second and fits(edits + more)
-    )
-
-
-def _if_alone(candidates: Iterable[tuple[Mistake, ...]]) -> list[Mistake]:
-    distinct = set(candidates)
-    return list(distinct.pop()) if len(distinct) == 1 else []
+    found = fitting(((mistake,), edits) for mistake, edits in variants)
+    if not found and seen[0][1].replays:
+        found = fitting(
+            ((first, second), edits + more)
+            for (first, edits), (second, more) in combinations(variants, 2)
+            if first != second
+        )
+    return list(found.pop()) if len(found) == 1 else []
 
 
 def _watch(exercise: Exercise, folder: Path | None, test: Test, solution: Solution) -> _Behaviour:
-    with new_notebook() as notes:
+    with new_notebook(explains=False) as notes:
         try:
             with supervised(exercise, folder, SECONDS, quiet=True):
                 test(solution)

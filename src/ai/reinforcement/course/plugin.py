@@ -71,6 +71,7 @@ class _Attempt:
     def __init__(self, exercise: Exercise, target: str, folder: Path | None) -> None:
         self.exercise, self.folder = exercise, folder
         self.first_failure: Feedback | None = None
+        self.passed: list[Test] = []
         self.is_lost = False
         self._target = target
         self._solution: solutions.Solution | None = None
@@ -116,6 +117,8 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     if not attempt.is_lost:
         feedback = _test_student(pyfuncitem, arguments, attempt, attempt.folder)
         if feedback is None:
+            if list(arguments) == ["solution"]:
+                attempt.passed.append(pyfuncitem.obj)
             return True
         attempt.is_lost = feedback.fatal
         pyfuncitem.user_properties.append(("feedback", asdict(feedback)))
@@ -130,7 +133,7 @@ def _test_student(
 ) -> Feedback | None:
     exercise, loaded = attempt.exercise, None
     title = item.originalname.removeprefix("test_").replace("_", " ")
-    with new_notebook() as notes:
+    with new_notebook(explains=attempt.first_failure is None) as notes:
         try:
             loaded = attempt.load()
             with supervised(exercise, folder, exercise.seconds):
@@ -148,7 +151,10 @@ def _test_student(
         feedback.fatal = True
     elif attempt.first_failure is None and feedback.kind in DIAGNOSED:
         feedback.text += f"\n(Test: {title}.)"
-        for mistake in diagnose(exercise, loaded, folder, _group_of(item)):
+        group = _group_of(item)
+        if feedback.fatal:  # once is slow enough
+            group = [test for test in group if test == item.obj]
+        for mistake in diagnose(exercise, loaded, folder, group=group, passed=attempt.passed):
             feedback.mistakes.append(mistake.name)
             feedback.text += f"\n\nLikely mistake: {mistake.name}.\n{fill(mistake.explanation, 78)}"
     feedback.text = printable(feedback.text)

@@ -11,6 +11,11 @@ import pytest
 from ai.reinforcement.course import plugin
 from ai.reinforcement.course.catalogue import SUITE
 
+UNUSED_PLUGINS = [
+    *("cacheprovider", "doctest", "faulthandler", "junitxml", "logging", "pastebin", "stepwise"),
+    *("threadexception", "tmpdir", "unittest", "unraisableexception", "warnings"),
+]
+
 
 class _Collector:
     def __init__(self) -> None:
@@ -30,8 +35,8 @@ def run_suite(folder: str, exercise: str, trace: bool) -> list[dict[str, Any]]:
     arguments = [
         str(SUITE / f"test_{exercise}.py"),
         *("--target", folder, "-c", os.devnull, f"--rootdir={SUITE}", f"--confcutdir={SUITE}"),
-        *("--capture=sys", "--assert=plain", "-qq", "--tb=no"),
-        *(f"-pno:{name}" for name in ("cacheprovider", "faulthandler", "logging", "warnings")),
+        *("--capture=sys", "--assert=plain", "-qq", "--tb=no", "-rN"),
+        *(f"-pno:{name}" for name in UNUSED_PLUGINS),
         *(["--show-updates"] if trace else []),
     ]
     status = pytest.main(arguments, plugins=[plugin, collector])

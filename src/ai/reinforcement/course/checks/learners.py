@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
+from functools import cached_property
 from io import StringIO
 from statistics import fmean
 from typing import Any
@@ -29,13 +30,15 @@ class Learner:
         run = _Run(self, solution, case)
         notebook().replays.append(run.is_matched_by)
         notebook().trace.append(run.story)
-        if run.objection() is not None:
-            with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
-                smaller = (
-                    _Run(self, solution, replace(case, rounds=n)) for n in range(1, case.rounds)
-                )
-                objection = next(filter(None, map(_Run.objection, smaller)), None)
-            raise Wrong(objection or str(run.objection()))
+        if run.objection is None:
+            return
+        if not notebook().explains:
+            raise Wrong("")
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            shorter = (_Run(self, solution, replace(case, rounds=n)) for n in range(1, case.rounds))
+            run = next((smallest for smallest in shorter if smallest.objection), run)
+        pair, verdict = run.objection or (None, "")
+        raise Wrong(f"{run.story(pair)}\n{verdict}")
 
     def check_rounds(self, solution: Any) -> None:
         """Each round plays an episode, and nothing is kept from one call to the next."""
@@ -81,7 +84,7 @@ class Learner:
     def check_steering(self, solution: Any, case: Case) -> None:
         """The policy's own mapping must be greedy at each step, and at the end."""
         run = _Run(self, solution, case)
-        environment, updates = run.environment, run.updates()
+        environment, updates = run.environment, run.updates
         if environment.policy.policy_mapping is not run.first_mapping:
             raise Wrong("policy.policy_mapping is no longer the dict that it was.", "rebound")
 
@@ -129,6 +132,7 @@ class _Run:
         self.numbers, self.policy_mapping = learner.call(solution, case, self.environment, policy)
         self.episodes = self.environment.episodes
 
+    @cached_property
     def updates(self) -> list[oracle.Update]:
         rule = self.learner.rule
         return [] if rule is None else oracle.right_updates(rule, self.case, self.episodes)
@@ -138,32 +142,34 @@ class _Run:
         case = replace(self.case, rounds=len(self.episodes))
         return same(self.learner.call(other_solution, case, replay, replay)[0], self.numbers)
 
-    def objection(self) -> str | None:
+    @cached_property
+    def objection(self) -> tuple[tuple[Any, Any] | None, str] | None:
+        """What is wrong, if anything, and the pair that it concerns."""
         if not self.episodes:
-            return f"{self.setting()}\nYou played no episode."
+            return None, "You played no episode."
         if any(episode[-1].next_state in self.case.moves for episode in self.episodes):
-            return f"{self.story()}\nOne of your episodes stops before it reaches an end state."
+            return None, "One of your episodes stops before it reaches an end state."
         if self.learner.rule is None:
             return self._objection_to_model()
-        right = {update.pair: update.new for update in self.updates()}
-        last_updates = reversed(dict.fromkeys(update.pair for update in reversed(self.updates())))
+        right = {update.pair: update.new for update in self.updates}
+        last_updates = reversed(dict.fromkeys(update.pair for update in reversed(self.updates)))
         for pair in [*last_updates, *self.numbers]:
             if not same(got := self.numbers.get(pair, 0), right.get(pair, 0)):
                 why = "" if pair in right else " (it was never played)"
                 found = show(got) if got else "0, or nothing"
                 verdict = f"{oracle.name(pair)} should be {show(right.get(pair, 0))}{why}"
-                return f"{self.story(pair)}\n{verdict}, but you returned {found}."
+                return pair, f"{verdict}, but you returned {found}."
         return None
 
-    def _objection_to_model(self) -> str | None:
+    def _objection_to_model(self) -> tuple[None, str] | None:
         frames = [frame for episode in self.episodes for frame in episode]
         met = dict.fromkeys(state for frame in frames for state in (frame.state, frame.next_state))
         for state in [*met, *self.numbers]:
             right, sums = _counted_choices(frames, state)
             if state not in self.numbers or not same(self.numbers[state], right):
                 found = show(self.numbers[state]) if state in self.numbers else "missing"
-                return (
-                    f"{self.story()}{sums}\nThe model of state {show(state)}\n"
+                return None, (
+                    f"{sums}The model of state {show(state)}\n"
                     f"  should be {show(right)}\n  but it is {found}"
                 )
         return None
@@ -183,7 +189,7 @@ class _Run:
         """The problem, the frames and the right updates: all of them, or those of one pair."""
         lines = [self.setting(), "Frames played:"]
         lines += _abridged([_drawn(episode) for episode in self.episodes])
-        if updates := self.updates():
+        if updates := self.updates:
             if pair is not None and len(updates) > SHOWN:
                 updates = [update for update in updates if update.pair == pair]
             lines += ["Right updates:", *_abridged([update.arithmetic() for update in updates])]
@@ -210,14 +216,14 @@ def _counted_choices(frames: list[Frame], state: Any) -> tuple[dict[Any, Any], s
                 frame.reward
             )
     choices: dict[Any, Any] = {action: {} for action in rewards}
-    sums = "\nRight counts:" if rewards else ""
+    sums = "Right counts:\n" if rewards else ""
     for action, by_next_state in rewards.items():
         tries = sum(map(len, by_next_state.values()))
         for to, paid in by_next_state.items():
             choices[action][to] = (len(paid) / tries, fmean(paid))
             sums += (
-                f"\n  {show(state)}, {show(action)} -> {show(to)}: probability {len(paid)}/{tries},"
-                f" reward {show(sum(paid))}/{len(paid)}"
+                f"  {show(state)}, {show(action)} -> {show(to)}: probability {len(paid)}/{tries},"
+                f" reward {show(sum(paid))}/{len(paid)}\n"
             )
     return choices, sums
 

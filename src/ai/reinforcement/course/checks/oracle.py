@@ -5,6 +5,7 @@ It shares no code with the library or the corrections, which are both checked ag
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from ai.reinforcement.course.checks.recording import Case
@@ -18,7 +19,7 @@ class Target(NamedTuple):
     frame: Frame
     rewards: list[float]
     rest: float | None  # the estimate of what follows those rewards, if the episode goes on
-    rest_name: str
+    rest_name: Callable[[], str]
     due: int  # how many frames of the episode are played before this can be learned
 
 
@@ -36,7 +37,7 @@ def monte_carlo(case: Case, episode: list[Frame], qualities: Qualities) -> Itera
     pairs = [frame[:2] for frame in episode]
     for index, frame in enumerate(episode):
         if frame[:2] not in pairs[:index]:
-            yield Target(frame, [later.reward for later in episode[index:]], None, "", len(episode))
+            yield Target(frame, [later.reward for later in episode[index:]], None, str, len(episode))
 
 
 def sarsa(case: Case, episode: list[Frame], qualities: Qualities) -> Iterator[Target]:
@@ -44,15 +45,15 @@ def sarsa(case: Case, episode: list[Frame], qualities: Qualities) -> Iterator[Ta
         rewards = [later.reward for later in episode[index : index + case.n]]
         if index + case.n < len(episode):
             pair = episode[index + case.n][:2]
-            yield Target(frame, rewards, qualities.get(pair, 0), name(pair), index + case.n + 1)
+            yield Target(frame, rewards, qualities.get(pair, 0), partial(name, pair), index + case.n + 1)
         else:
-            yield Target(frame, rewards, None, "", len(episode))
+            yield Target(frame, rewards, None, str, len(episode))
 
 
 def qlearning(case: Case, episode: list[Frame], qualities: Qualities) -> Iterator[Target]:
     for index, frame in enumerate(episode):
         row = _row(case, frame.next_state, qualities)
-        label = f"the best of {show(row)} in {show(frame.next_state)}"
+        label = partial(_row_name, "the best", row, frame.next_state)
         yield Target(frame, [frame.reward], max(row.values(), default=None), label, index + 1)
 
 
@@ -63,7 +64,7 @@ def expected_sarsa(case: Case, episode: list[Frame], qualities: Qualities) -> It
         mean = ranked[0] if ranked else None
         if others := ranked[1:]:
             mean = (1 - case.epsilon) * ranked[0] + case.epsilon * sum(others) / len(others)
-        label = f"the mean of {show(row)} in {show(frame.next_state)} at epsilon {case.epsilon}"
+        label = partial(_row_name, f"at epsilon {case.epsilon} the mean", row, frame.next_state)
         yield Target(frame, [frame.reward], mean, label, index + 1)
 
 
@@ -98,13 +99,17 @@ def _update(case: Case, target: Target, old: float, count: int, nb_frames: int) 
             for delay, term in enumerate(terms)
         ]
         formula = f"{' + '.join(weighted)} = " if len(terms) > 1 else ""
-        rest = "" if target.rest is None else f"\n      ({show(target.rest)} is {target.rest_name})"
+        rest = "" if target.rest is None else f"\n      ({show(target.rest)} is {target.rest_name()})"
         return (
             f"{name(target.frame[:2])}: old {show(old)}, target {formula}{show(total)}, "
             f"step size {case.learning_rate or f'1/{count}'}, new {show(new)}{rest}"
         )
 
     return Update(target.frame[:2], new, nb_frames + target.due, arithmetic)
+
+
+def _row_name(summary: str, row: dict[Any, float], state: Any) -> str:
+    return f"{summary} of {show(row)} in {show(state)}"
 
 
 def _row(case: Case, state: Any, qualities: Qualities) -> dict[Any, float]:

@@ -8,7 +8,7 @@ from ai.reinforcement.course.checks.verdicts import Endless, Wrong, WrongType, e
 from ai.reinforcement.mdp_types import MDPProblem, Outcomes
 from ai.reinforcement.tabular_mdp import MDPFromMapping
 
-MAX_LOOKS = 150_000
+MAX_LOOKS = 30_000  # at one state
 CLOSE = 1e-6
 
 
@@ -33,9 +33,9 @@ class CountedMDP:
             self.text = f"the MDP{''.join(rows)}\n"
 
     def actions_from_state(self, state: Any) -> Set[Any]:
-        self._nb_looks += 1
+        self._nb_looks += state == self.states[0]
         if self._nb_looks > MAX_LOOKS:
-            raise Endless(f"the MDP was read {MAX_LOOKS:,} times, and nothing was returned")
+            raise Endless(f"state {state!r} was visited {MAX_LOOKS:,} times, with no result")
         return set(self._choices[state])
 
     def outcomes_from_state_and_action(self, state: Any, action: Any) -> Outcomes:

@@ -42,6 +42,8 @@ class Endless(BaseException):
 class Notebook:
     """What happened in one test."""
 
+    explains: bool = True
+    """False when nobody will read why the test fails, which saves working it out."""
     trace: list[Callable[[], str]] = field(default_factory=list)
     replays: list[Callable[[Any], bool]] = field(default_factory=list)
     """Each tells if another solution, shown the same frames, gives the same numbers."""
@@ -55,8 +57,8 @@ def notebook() -> Notebook:
 
 
 @contextmanager
-def new_notebook() -> Iterator[Notebook]:
-    token = _notebook.set(Notebook())
+def new_notebook(*, explains: bool) -> Iterator[Notebook]:
+    token = _notebook.set(Notebook(explains))
     try:
         yield _notebook.get()
     finally:
@@ -74,7 +76,7 @@ def expect(what: str, got: Any, right: Any, why: str = "", tolerance: float = TO
 
 
 def same(first: Any, second: Any, tolerance: float = TOLERANCE) -> bool:
-    if isinstance(first, Real) and isinstance(second, Real):
+    if isinstance(first, float | Real) and isinstance(second, float | Real):
         gap = abs(float(first) - float(second))
         return gap <= tolerance + TOLERANCE * min(abs(float(first)), abs(float(second)))
     if isinstance(first, Mapping) and isinstance(second, Mapping):

@@ -132,13 +132,13 @@ MISTAKES = [
         "one counter serves all the pairs",
         QUALITY_LEARNERS,
         "Each (state, action) has its own N. Otherwise a pair that is met late learns almost nothing.",
-        {COUNT: "counts[None] += 1", STEP_SIZE: "step_size = 1 / counts[None]"},
+        {COUNT: f"{COUNT}; counts[None] += 1", STEP_SIZE: "step_size = 1 / counts[None]"},
     ),
     Mistake(
         "the actions of a state share one counter",
         QUALITY_LEARNERS,
         "N counts the updates of the pair, not the visits of its state.",
-        {COUNT: "counts[state] += 1", STEP_SIZE: "step_size = 1 / counts[state]"},
+        {COUNT: f"{COUNT}; counts[state, ...] += 1", STEP_SIZE: "step_size = 1 / counts[state, ...]"},
     ),
     Mistake(
         "the counts restart with each episode",
@@ -214,6 +214,7 @@ MISTAKES = [
         {
             "    for _ in range(": "    held = None\n    for _ in range(",
             "held = None  # the frame": "pass  # the frame",
+            "learn(held, 0.0)": "pass",
         },
     ),
     Mistake(
