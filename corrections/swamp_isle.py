@@ -24,8 +24,12 @@ Example: a pair gets the targets -1, -1, -1, and then -24 three times. 1/N ends 
 Check it: ai-rl check swamp_isle        Stuck? ai-rl hint swamp_isle
 """
 
+from argparse import ArgumentParser
 from typing import NamedTuple
 
+from icecream import ic
+
+import ai.reinforcement as rl
 from ai.reinforcement import (
     EnvironmentFromMDP,
     EpsilonGreedyPolicy,
@@ -89,9 +93,26 @@ read the final mapping from the policy of the fixed run""",
 # end solution
 
 
-if __name__ == "__main__":
-    from ai.reinforcement.course.experiment_reports import report_swamp_isle
+def main() -> None:
+    parser = ArgumentParser()
+    parser.add_argument("--plot", metavar="FILE", help="save a picture: PNG, SVG or PDF")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    result = reinforcement_learning_swamp_isle(seed=options.seed)
 
-    report_swamp_isle(
-        reinforcement_learning_swamp_isle, ISLE, POOR_POLICY, globals().get("ANSWERS")
-    )
+    def values(qualities: QualitiesMapping[Cell]) -> list[list[float]]:
+        best = {cell: qualities[cell, row[0]] for cell, row in rl.best_actions(qualities).items()}
+        return [[round(best.get((row, column), 0), 1) for column in range(4)] for row in range(3)]
+
+    exact = rl.value_iteration(ISLE)
+    ic(values(exact.qualities))
+    ic(values(result.fixed))
+    ic(values(result.one_over_n))
+    if options.plot:
+        settings = [f"qlearning_with_update:learning_rate={rate}" for rate in ("1/N", 0.2)]
+        rl.save_figure(rl.draw_comparison(rl.compare(ISLE, settings, rounds=300)), options.plot)
+    print(globals().get("ANSWERS", ""))
+
+
+if __name__ == "__main__":
+    main()

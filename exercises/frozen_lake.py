@@ -28,11 +28,14 @@ led to the goal, `metrics[14, 2, 15]` gained 1 in its `counter` and 1.0 in its `
 Check it: ai-rl check frozen_lake        Stuck? ai-rl hint frozen_lake
 """
 
+from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import gymnasium
+from icecream import ic
 
+import ai.reinforcement as rl
 from ai.reinforcement import (
     MDPFromGymnasium,
     MDPFromMapping,
@@ -81,7 +84,27 @@ def reinforcement_learning_frozen_lake(
     raise NotImplementedError  # your code here
 
 
-if __name__ == "__main__":
-    from ai.reinforcement.course.experiment_reports import report_frozen_lake
+def main() -> None:
+    parser = ArgumentParser()
+    parser.add_argument("--plot", metavar="FILE", help="save a picture: PNG, SVG or PDF")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    result = reinforcement_learning_frozen_lake(seed=options.seed)
 
-    report_frozen_lake(reinforcement_learning_frozen_lake, globals().get("ANSWERS"))
+    ic(result.nb_batches, result.score)
+    for state, action in result.exact.policy_mapping.items():
+        exact = action, round(result.exact.values[state], 4)
+        learned = (
+            result.learned.policy_mapping.get(state),
+            round(result.learned.values.get(state, 0), 4),
+        )
+        ic(state, learned, exact)
+    if options.plot:
+        lake = MDPFromGymnasium(gymnasium.make("FrozenLake-v1"))
+        rows = {"planned on the counts": (result.learned.qualities, result.exact.qualities)}
+        rl.save_figure(rl.draw_beside_exact(lake, rows), options.plot)
+    print(globals().get("ANSWERS", ""))
+
+
+if __name__ == "__main__":
+    main()

@@ -24,8 +24,12 @@ gives {(2, "walk"): ..., (2, "tram"): ..., ...}. A model is {state: {action: {ne
 Check it: ai-rl check magic_tram        Stuck? ai-rl hint magic_tram
 """
 
+from argparse import ArgumentParser
 from typing import NamedTuple
 
+from icecream import ic
+
+import ai.reinforcement as rl
 from ai.reinforcement import (
     EnvironmentFromMDP,
     MDPMagicTram,
@@ -58,7 +62,39 @@ def reinforcement_learning_magic_tram(
     raise NotImplementedError  # your code here
 
 
-if __name__ == "__main__":
-    from ai.reinforcement.course.experiment_reports import report_magic_tram
+def main() -> None:
+    parser = ArgumentParser()
+    parser.add_argument("--plot", metavar="FILE", help="save a picture: PNG, SVG or PDF")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    result = reinforcement_learning_magic_tram(seed=options.seed)
+    optimal = rl.value_iteration(TRAM)
+    at_random = rl.evaluate_policy(TRAM, RandomPolicy()).qualities
 
-    report_magic_tram(reinforcement_learning_magic_tram, TRAM, globals().get("ANSWERS"))
+    ic(result.fail_probability, TRAM.fail_probability)
+    ic(result.policy_mapping == optimal.policy_mapping, result.policy_mapping)
+    for pair in (2, "walk"), (2, "tram"), (3, "tram"), (6, "walk"), (6, "tram"):
+        random_play = {"exact": at_random, "Monte Carlo": result.monte_carlo, "SARSA": result.sarsa}
+        best_play = {
+            "exact": optimal.qualities,
+            "Q-learning": result.qlearning,
+            "Monte Carlo": result.monte_carlo_following,
+            "SARSA": result.sarsa_following,
+        }
+        random_policy, best_policy = (
+            {name: round(table[pair], 2) for name, table in tables.items() if pair in table}
+            for tables in (random_play, best_play)
+        )
+        ic(pair, random_policy, best_policy)
+    if options.plot:
+        rows = {
+            "Monte Carlo, against the random policy": (result.monte_carlo, at_random),
+            "SARSA, against the random policy": (result.sarsa, at_random),
+            "Q-learning, against the optimum": (result.qlearning, optimal.qualities),
+        }
+        rl.save_figure(rl.draw_beside_exact(TRAM, rows), options.plot)
+    print(globals().get("ANSWERS", ""))
+
+
+if __name__ == "__main__":
+    main()

@@ -14,8 +14,12 @@ from ai.reinforcement.text import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(learning.overview)
-for _command in [*learning.COMMANDS, *exploring.COMMANDS, *teaching.COMMANDS]:
+for _command in [*learning.COMMANDS, *teaching.COMMANDS, exploring.figure]:
     app.command()(_command)
+for _command in exploring.solve, exploring.compare:
+    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+        _command
+    )
 
 
 def main() -> None:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement import arguments
+from ai.reinforcement.engine.snapshot import Snapshot
+from ai.reinforcement.mdp_types import QualitiesMapping
 from ai.reinforcement.tabular_mdp import Floats
 
 
@@ -17,7 +19,8 @@ class History:
 
     def __init__(self, rounds: Iterable[int] = ()) -> None:
         self.wanted = sorted({arguments.whole("rounds", count) for count in rounds})
-        self.readers: dict[int, Callable[[], Any]] = {}
+        self.snapshots: dict[int, Snapshot] = {}
+        self.export: Callable[[Snapshot], Any] = Snapshot.qualities
         self.returns: Floats = np.zeros(0)
         """For each round, the sum of the rewards of its episode from the start state."""
         self.lengths: Floats = np.zeros(0)
@@ -28,9 +31,27 @@ class History:
     @property
     def rounds(self) -> list[int]:
         """The wanted numbers of rounds that the run reached."""
-        return list(self.readers)
+        return list(self.snapshots)
 
     @property
     def estimates(self) -> list[Any]:
         """What the learner would have returned after each of `rounds`."""
-        return [read() for read in self.readers.values()]
+        return [self.export(snapshot) for snapshot in self.snapshots.values()]
+
+    def errors(self, target: QualitiesMapping[Any]) -> Floats:
+        """The root mean square error of the qualities after each of `rounds`.
+
+        It covers the pairs of `target`, in which one that was not tried counts as 0.
+        """
+        if not self.snapshots:
+            return np.zeros(0)
+        pairs = next(iter(self.snapshots.values())).pairs
+        rights = np.array([target.get(pair, np.nan) for pair in pairs])
+        counted = np.flatnonzero(~np.isnan(rights))
+        rights = rights[counted]
+        never_met = max(np.square(list(target.values())).sum() - rights @ rights, 0)
+        squares = np.full(len(self.snapshots), never_met * (len(counted) < len(target)))
+        for index, snapshot in enumerate(self.snapshots.values()):
+            gaps = snapshot.flat_qualities()[counted] - rights
+            squares[index] += gaps @ gaps
+        return np.sqrt(squares / max(len(target), 1))

@@ -5,9 +5,12 @@ from dataclasses import fields
 from itertools import compress
 from typing import Any, Protocol
 
+import numpy as np
+
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.storage import Storage
 from ai.reinforcement.mdp_types import QualitiesMapping
+from ai.reinforcement.tabular_mdp import Floats
 
 
 class Numbering(Protocol):
@@ -36,11 +39,21 @@ class Snapshot:
 
     def qualities(self) -> QualitiesMapping[Any]:
         """The quality of each pair that was tried."""
-        pairs = zip(self._numbering.pairs, self._qualities, strict=False)
+        pairs = zip(self.pairs, self._qualities, strict=False)
         return dict(compress(pairs, self._counts))
 
+    @property
+    def pairs(self) -> Sequence[tuple[Any, Any]]:
+        return self._numbering.pairs
+
+    def flat_qualities(self) -> Floats:
+        """The quality of each of `pairs`, or 0 if it was not tried."""
+        flat = np.zeros(len(self.pairs))
+        flat[: len(self._counts)] = np.where(self._counts, self._qualities, 0.0)
+        return flat
+
     def counts(self) -> dict[tuple[Any, Any], int]:
-        pairs = zip(self._numbering.pairs, map(int, self._counts), strict=False)
+        pairs = zip(self.pairs, map(int, self._counts), strict=False)
         return dict(compress(pairs, self._counts))
 
     def transitions(self, name: str) -> dict[tuple[Any, Any, Any], Any]:

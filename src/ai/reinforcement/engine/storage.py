@@ -1,7 +1,7 @@
 """The tables that an agent may declare, and their plain Python form."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import field, fields
 from itertools import chain, repeat
 from math import floor
@@ -83,7 +83,7 @@ class Storage(Protocol):
     def make_room(self, nb_steps: int) -> None:
         """Get ready for that many more steps."""
 
-    def copy_pairs(self, table: Any) -> Iterable[Any]:
+    def copy_pairs(self, table: Any) -> Sequence[float]:
         """A flat copy of a pair table."""
 
     def copy_transitions(self, table: Any) -> Callable[[], dict[tuple[int, int, int], Any]]:

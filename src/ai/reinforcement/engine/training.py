@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from importlib.util import find_spec
+from threading import Lock
 from time import thread_time
 from typing import Any, TypeVar, cast
 
@@ -26,6 +27,7 @@ TRIAL_SECONDS = 0.1  # of plain Python, before the length of a run is estimated
 LONG_SECONDS = 1.0  # of plain Python, from which a run is worth compiling
 
 may_compile_by_itself = ContextVar("may_compile_by_itself", default=True)
+_compiling = Lock()
 _compiled_loops: dict[type[Agent], Callable[..., Any]] = {}
 
 
@@ -47,7 +49,7 @@ def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
         job.history.returns = np.asarray(run.rounds.returns) / nb_recorded
         job.history.lengths = np.asarray(run.rounds.lengths) / nb_recorded
         job.history.nb_steps = run.cursor.steps
-        job.history.readers = {at: partial(export, shot) for at, shot in run.snapshots.items()}
+        job.history.snapshots, job.history.export = run.snapshots, export
     return export(run.snapshot())
 
 
@@ -63,11 +65,12 @@ def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
             return run
     arrays = ArrayStorage(environment.table, rank_qualities=job.agent_type.steers)
     run = Run(job, TableBinding(environment, job.policy, arrays))
-    if job.agent_type not in _compiled_loops:
-        from ai.reinforcement.engine.compiler import compile_loop
+    with _compiling:
+        if job.agent_type not in _compiled_loops:
+            from ai.reinforcement.engine.compiler import compile_loop
 
-        example = run.binding.world, run.agent, run.rounds, run.cursor, 0, 0
-        _compiled_loops[job.agent_type] = compile_loop(*example)
+            example = run.binding.world, run.agent, run.rounds, run.cursor, 0, 0
+            _compiled_loops[job.agent_type] = compile_loop(*example)
     run.advance = _compiled_loops[job.agent_type]
     _play(run, bar)
     return run

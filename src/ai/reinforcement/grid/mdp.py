@@ -50,10 +50,19 @@ class MDPGrid(TabularMDP):
                 raise ValueError(f"the start {start} is walled in: it has no move")
 
     @classmethod
-    def from_file(cls, path: str | PathLike[str], **probabilities: float) -> Self:
+    def from_file(
+        cls,
+        path: str | PathLike[str],
+        *,
+        slip_probability: float | None = None,
+        fail_probability: float | None = None,
+    ) -> Self:
         """Read a drawing saved as UTF-8."""
         try:
-            return cls(Path(path).read_text(encoding="utf-8-sig"), **probabilities)
+            drawing = Path(path).read_text(encoding="utf-8-sig")
+            return cls(
+                drawing, slip_probability=slip_probability, fail_probability=fail_probability
+            )
         except UnicodeDecodeError as error:
             raise ValueError(f"{path}: not UTF-8 text ({error}); save it as UTF-8") from None
         except ValueError as error:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from ai.reinforcement import arguments
 from ai.reinforcement.mdp_types import MDPProblem, Policy
-from ai.reinforcement.planning.chains import chain_values
+from ai.reinforcement.planning.chains import UnboundedError, chain_values, trap_numbers
 from ai.reinforcement.planning.model import Matrix, Model
 from ai.reinforcement.planning.results import Evaluation, named_qualities, named_values
 from ai.reinforcement.tabular_mdp import TabularMDP
@@ -25,6 +26,26 @@ def evaluate_policy(mdp: MDPProblem, policy: Policy, discount: float = 1.0) -> E
     values = chain_values(model.table, chain, rewards, discount, "the policy circles for ever")
     qualities = model.qualities(values, discount)
     return Evaluation(named_values(model.table, values), named_qualities(model.table, qualities))
+
+
+def value_from_starts(
+    mdp: MDPProblem, policy: Policy, discount: float = 1.0
+) -> tuple[float | None, bool]:
+    """What the policy earns from the starts on average, and whether it is sure to arrive.
+
+    States that it never meets do not count. The value is None if it has no finite limit.
+    """
+    model = Model.of(mdp)
+    table, choices = model.table, _choice_matrix(model.table, policy)
+    chain, rewards = choices @ model.transitions, choices @ model.rewards
+    starts = [table.number_of[start] for start in table.starts]
+    is_met = np.isfinite(dijkstra(chain, indices=starts, unweighted=True, min_only=True))
+    arrives = not (is_met & ~table.is_end & (trap_numbers(chain) >= 0)).any()
+    try:
+        values = chain_values(table, chain, rewards * is_met, discount, "")
+    except UnboundedError:
+        return None, arrives
+    return float(values[starts].mean()), arrives
 
 
 def _choice_matrix(table: TabularMDP, policy: Any) -> Matrix:

@@ -10,7 +10,7 @@ import numpy as np
 from ai.reinforcement.mdp_types import PolicyMapping, QualitiesMapping, ValuesMapping
 from ai.reinforcement.tabular_mdp import Floats, Indices, TabularMDP
 
-TIE = 1e-8
+TIE = 2e-9  # two equal qualities, each within the default tolerance
 
 
 @dataclass
@@ -35,7 +35,7 @@ def best_actions(qualities: QualitiesMapping[Any]) -> dict[Any, list[Any]]:
     tied = {}
     for state, row in by_state.items():
         best = max(row.values())
-        tied[state] = [action for action in row if best - row[action] <= TIE * abs(best) + 1e-15]
+        tied[state] = [action for action in row if best - row[action] <= TIE + 1e-12 * abs(best)]
     return tied
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from ai.reinforcement.course.checks import oracle, shapes
 from ai.reinforcement.course.checks.recording import Case, RecordingEnvironment, Replay
-from ai.reinforcement.course.checks.verdicts import Wrong, WrongType, notebook, same, show
+from ai.reinforcement.course.checks.verdicts import Wrong, notebook, same, show
 from ai.reinforcement.environment_types import Frame
 
 SHOWN = 8  # episodes or updates
@@ -109,13 +109,10 @@ class Learner:
         )
         if self.rule is None:
             return shapes.as_model(function, result), None
-        mapping = None
         if self.returns_policy:
-            if not isinstance(result, tuple | list) or len(result) != 2:
-                raise WrongType(function, "a pair (qualities, policy mapping)", result)
-            mapping = shapes.as_policy(function, result[1], "in second place ")
-            result = result[0]
-        qualities = shapes.as_qualities(function, result, "first " * self.returns_policy)
+            qualities, mapping = shapes.as_qualities_and_policy(function, result)
+        else:
+            qualities, mapping = shapes.as_qualities(function, result), None
         return {
             pair: quality for pair, quality in qualities.items() if not same(quality, 0)
         }, mapping

@@ -37,7 +37,9 @@ def monte_carlo(case: Case, episode: list[Frame], qualities: Qualities) -> Itera
     pairs = [frame[:2] for frame in episode]
     for index, frame in enumerate(episode):
         if frame[:2] not in pairs[:index]:
-            yield Target(frame, [later.reward for later in episode[index:]], None, str, len(episode))
+            yield Target(
+                frame, [later.reward for later in episode[index:]], None, str, len(episode)
+            )
 
 
 def sarsa(case: Case, episode: list[Frame], qualities: Qualities) -> Iterator[Target]:
@@ -45,7 +47,9 @@ def sarsa(case: Case, episode: list[Frame], qualities: Qualities) -> Iterator[Ta
         rewards = [later.reward for later in episode[index : index + case.n]]
         if index + case.n < len(episode):
             pair = episode[index + case.n][:2]
-            yield Target(frame, rewards, qualities.get(pair, 0), partial(name, pair), index + case.n + 1)
+            yield Target(
+                frame, rewards, qualities.get(pair, 0), partial(name, pair), index + case.n + 1
+            )
         else:
             yield Target(frame, rewards, None, str, len(episode))
 
@@ -99,7 +103,9 @@ def _update(case: Case, target: Target, old: float, count: int, nb_frames: int) 
             for delay, term in enumerate(terms)
         ]
         formula = f"{' + '.join(weighted)} = " if len(terms) > 1 else ""
-        rest = "" if target.rest is None else f"\n      ({show(target.rest)} is {target.rest_name()})"
+        rest = (
+            "" if target.rest is None else f"\n      ({show(target.rest)} is {target.rest_name()})"
+        )
         return (
             f"{name(target.frame[:2])}: old {show(old)}, target {formula}{show(total)}, "
             f"step size {case.learning_rate or f'1/{count}'}, new {show(new)}{rest}"

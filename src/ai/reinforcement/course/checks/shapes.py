@@ -25,6 +25,12 @@ def as_policy(function: Function, result: Any, part: str = "") -> dict[Any, Any]
     return {state: action for state, action in result.items() if action is not None}
 
 
+def as_qualities_and_policy(function: Function, result: Any) -> tuple[Any, Any]:
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        raise WrongType(function, "a pair (qualities, policy mapping)", result)
+    return as_qualities(function, result[0], "first "), as_policy(function, result[1], "second ")
+
+
 def as_model(function: Function, result: Any) -> dict[Any, dict[Any, dict[Any, Any]]]:
     """Outcomes of probability 0 are left out, and so are actions with no outcome."""
     try:

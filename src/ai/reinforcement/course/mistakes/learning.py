@@ -138,7 +138,10 @@ MISTAKES = [
         "the actions of a state share one counter",
         QUALITY_LEARNERS,
         "N counts the updates of the pair, not the visits of its state.",
-        {COUNT: f"{COUNT}; counts[state, ...] += 1", STEP_SIZE: "step_size = 1 / counts[state, ...]"},
+        {
+            COUNT: f"{COUNT}; counts[state, ...] += 1",
+            STEP_SIZE: "step_size = 1 / counts[state, ...]",
+        },
     ),
     Mistake(
         "the counts restart with each episode",

@@ -1,0 +1,59 @@
+"""A student's learners, for `ai-rl compare --mine`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ai.reinforcement.course import solutions
+from ai.reinforcement.course.catalogue import EXERCISES
+from ai.reinforcement.course.checks import shapes
+from ai.reinforcement.course.feedback import describe
+from ai.reinforcement.course.stubs import is_untouched
+from ai.reinforcement.course.supervision import supervised
+from ai.reinforcement.experiments.settings import TARGETS
+from ai.reinforcement.experiments.trial import LearnerFailedError
+
+SECONDS = 2.0
+SECONDS_FOR_EACH_ROUND = 0.01
+
+
+@dataclass(frozen=True)
+class OwnLearner:
+    """Loads the student's function where it is called, which may be in another process."""
+
+    name: str
+    folder: Path
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        seconds = SECONDS + SECONDS_FOR_EACH_ROUND * options["nb_episodes_per_state"]
+        exercise = replace(EXERCISES[self.name.lower()], seconds=seconds)
+        try:
+            with (
+                solutions.importing_from(self.folder),
+                supervised(exercise, None, seconds, quiet=True),
+            ):
+                function = getattr(solutions.student(exercise, self.folder), self.name)
+                return self._plain(function, function(*arguments, **options))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise LearnerFailedError(describe(error, exercise, self.folder).text) from None
+
+    def _plain(self, function: shapes.Function, result: Any) -> Any:
+        if TARGETS[self.name] == "model":
+            return shapes.as_model(function, result)
+        if self.name == "qlearning":
+            return shapes.as_qualities_and_policy(function, result)
+        return shapes.as_qualities(function, result)
+
+
+def own_learners(folder: Path) -> dict[str, OwnLearner]:
+    """Those that the student has started."""
+    learners = {
+        name: OwnLearner(name, folder)
+        for name in TARGETS
+        if name.lower() in EXERCISES and not is_untouched(EXERCISES[name.lower()], folder)
+    }
+    if not learners:
+        raise ValueError(f"--mine: no learner is started in {folder}")
+    return learners

@@ -1,0 +1,1 @@
+"""Terminal tables, Matplotlib figures and JSON."""

@@ -1,0 +1,1 @@
+"""Many seeds, learning curves, and the error against the exact answer."""

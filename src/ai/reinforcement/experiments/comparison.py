@@ -1,0 +1,48 @@
+"""What a comparison finds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ai.reinforcement.experiments.settings import Setting
+from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
+from ai.reinforcement.tabular_mdp import Floats
+
+
+def _no_curves() -> Floats:
+    return np.zeros((0, 0))
+
+
+@dataclass
+class Performance:
+    """How one setting did. Each array has a row for each seed."""
+
+    setting: Setting
+    failure: str | None = None
+    rounds: list[int] = field(default_factory=list)
+    errors: Floats = field(default_factory=_no_curves)
+    """The root mean square error against the setting's own target, after each of `rounds`."""
+    return_rounds: list[int] = field(default_factory=list)
+    returns: Floats = field(default_factory=_no_curves)
+    """The mean sum of rewards from the start, over the rounds up to each of `return_rounds`."""
+    greedy_values: list[float | None] = field(default_factory=list)
+    """The exact value of the greedy policy from the start, or None if it has none."""
+    arrives: list[bool] = field(default_factory=list)
+    """Whether the greedy policy is sure to reach an end state."""
+    qualities: QualitiesMapping[Any] = field(default_factory=dict)
+    """Those of the first seed. For a learned model, those of planning on it."""
+    exact_qualities: QualitiesMapping[Any] = field(default_factory=dict)
+
+
+@dataclass
+class Comparison:
+    mdp: MDPProblem | None
+    discount: float
+    rounds: int
+    seeds: list[int]
+    from_start: bool
+    max_steps: int | None
+    optimal_value: float | None
+    """From the start, or the mean over the starts."""
+    performances: list[Performance]

@@ -1,0 +1,63 @@
+"""Choose, from the size of a problem, whatever the user left open in a comparison."""
+
+from functools import partial
+
+from ai.reinforcement import arguments
+from ai.reinforcement.engine.training import can_compile
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, Setting
+from ai.reinforcement.experiments.targets import Targets
+from ai.reinforcement.experiments.trial import Plan
+from ai.reinforcement.problems import LiveProblem
+
+DEFAULT_STEPS = 35_000  # for each run: the whole default comparison then takes a few seconds
+HARD_STEPS = 2_000  # of random play in a round, above which only steering learners get anywhere
+HARD_MAX_STEPS = 1_000
+STEERED_STEPS = 70  # a guess at an episode of an agent that steers
+COMPILED_STEPS = 5_000_000  # in all, from which compiling pays
+PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
+
+
+def default_settings(problem: Targets | LiveProblem) -> list[Setting]:
+    """The course's learners, or those that steer where random play would get nowhere."""
+    if isinstance(problem, LiveProblem) or _is_hard(problem):
+        return [Setting(name) for name in ("qlearning_with_update", "sarsa_with_update")]
+    steering = [Setting("qlearning_with_update", {"learning_rate": rate}) for rate in (None, 0.2)]
+    return [*map(Setting, PLAYING_AT_RANDOM), *steering]
+
+
+def make_plan(
+    problem: Targets | LiveProblem,
+    settings: list[Setting],
+    *,
+    nb_seeds: int,
+    discount: float,
+    rounds: int | None,
+    from_start: bool | None,
+    max_steps: int | None,
+    curves: bool,
+) -> Plan:
+    if isinstance(problem, LiveProblem):
+        plan = Plan(problem.environment, None, discount, max_steps=max_steps, curves=curves)
+        round_steps = float(STEERED_STEPS)
+    else:
+        table, lengths, is_hard = problem.table, problem.steps_at_random, _is_hard(problem)
+        plan = Plan(partial(EnvironmentFromMDP, table), table.start, discount, curves=curves)
+        plan.max_steps = HARD_MAX_STEPS if is_hard and max_steps is None else max_steps
+        if from_start or (from_start is None and (is_hard or len(table.starts) > 1)):
+            plan.starts = table.starts
+        longest = STEERED_STEPS if all(setting.steers for setting in settings) else 1e6
+        round_steps = sum(min(lengths[state], longest) for state in plan.starts or lengths)
+    if rounds is None:
+        affordable = [n for n in (100, 200, 500, 1_000) if n * round_steps <= DEFAULT_STEPS]
+        rounds = max(affordable, default=50)
+    plan.rounds = arguments.whole("rounds", rounds, least=1)
+    nb_steps = round_steps * plan.rounds * nb_seeds * len(settings)
+    on_tables = isinstance(problem, Targets) and not any(setting.function for setting in settings)
+    plan.compiled = on_tables and nb_steps > COMPILED_STEPS and can_compile()
+    plan.in_parallel = nb_steps > PARALLEL_STEPS
+    return plan
+
+
+def _is_hard(targets: Targets) -> bool:
+    return sum(targets.steps_at_random.values()) > HARD_STEPS

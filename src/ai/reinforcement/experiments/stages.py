@@ -1,0 +1,66 @@
+"""Qualities as they grow: sweep by sweep, or round by round. Each stage has a label."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ai.reinforcement import arguments
+from ai.reinforcement.engine.history import History
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.experiments.settings import Setting
+from ai.reinforcement.experiments.trial import Plan, learn
+from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
+from ai.reinforcement.planning.model import Model
+from ai.reinforcement.planning.results import named_qualities
+from ai.reinforcement.tabular_mdp import tabulate
+
+Stages = dict[str, QualitiesMapping[Any]]
+NB_STAGES = 30
+
+
+def qualities_by_sweep(mdp: MDPProblem, discount: float = 1.0, nb_sweeps: int = 1_000) -> Stages:
+    """Textbook value iteration from 0. The first sweeps are all kept, and later ones thin out."""
+    discount = arguments.fraction("discount", discount)
+    model = Model.of(mdp)
+    values, stages, kept = np.zeros(model.nb_states), {}, _thinned(nb_sweeps)
+    for sweep in range(1, nb_sweeps + 1):
+        qualities = model.qualities(values, discount)
+        before, values = values, qualities[model.greedy(qualities)]
+        is_settled = abs(values - before).max() <= 1e-4 * abs(values).max()
+        if sweep in kept or is_settled:
+            stages[f"sweep {sweep}"] = named_qualities(model.table, qualities)
+        if is_settled:
+            break
+    return stages
+
+
+def qualities_by_round(
+    mdp: MDPProblem,
+    setting: Setting | str = "qlearning_with_update",
+    discount: float = 1.0,
+    rounds: int = 200,
+    *,
+    from_start: bool = False,
+    max_steps: int | None = None,
+    seed: int = 0,
+) -> Stages:
+    setting = Setting.parse(setting) if isinstance(setting, str) else setting
+    if setting.target == "model":
+        raise ValueError(f"{setting.learner} learns no qualities to show round by round")
+    table = tabulate(mdp)
+    starts = table.starts if from_start else None
+    plan = Plan(
+        partial(EnvironmentFromMDP, table), table.start, discount, rounds, starts, max_steps
+    )
+    history = History(_thinned(rounds))
+    learn(plan, setting, seed, rounds, history)
+    return {f"round {count}": shot.qualities() for count, shot in history.snapshots.items()}
+
+
+def _thinned(last: int) -> set[int]:
+    """1, 2, 3 and so on, with ever larger gaps up to `last`."""
+    offset = 10
+    return set(
+        (np.geomspace(1 + offset, last + offset, NB_STAGES) - offset).round().astype(int).tolist()
+    )

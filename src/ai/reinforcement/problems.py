@@ -1,0 +1,127 @@
+"""Find a problem from its name, as typed on the command line."""
+
+import inspect
+import runpy
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from traceback import extract_tb
+from typing import Any
+
+from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.grid.mdp import MDPGrid
+from ai.reinforcement.mdp_example_game import MDPGame
+from ai.reinforcement.mdp_example_grids import MDPCliff, MDPFourByThree, MDPSwampIsle, MDPWindy
+from ai.reinforcement.mdp_example_tram import MDPMagicTram
+from ai.reinforcement.mdp_types import MDPProblem
+from ai.reinforcement.tabular_mdp import MDPFromMapping
+
+BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
+    "game": MDPGame,
+    "tram": partial(MDPMagicTram, start=2, end=13),
+    "swamp": MDPSwampIsle,
+    "cliff": MDPCliff,
+    "windy": MDPWindy,
+    "4x3": MDPFourByThree,
+}
+GYMNASIUM_NAMES = {"lake": "FrozenLake-v1"}
+
+
+@dataclass(frozen=True)
+class LiveProblem:
+    """A Gymnasium environment with no usable table: it can be learned, but not solved."""
+
+    name: str
+    parameters: dict[str, Any]
+    reason: str
+
+    def environment(self, seed: int) -> Environment[Any]:
+        from ai.reinforcement.environment_from_gymnasium import EnvironmentFromGymnasium
+
+        return EnvironmentFromGymnasium(_make_env(self.name, self.parameters), seed=seed)
+
+
+def load_problem(name: str, /, **parameters: Any) -> MDPProblem | LiveProblem:
+    """A built-in name, a Gymnasium id, `file.py:name`, or the path of a drawing."""
+    if name.lower() in BUILT_IN:
+        return _call(name, BUILT_IN[name.lower()], parameters)  # type: ignore[no-any-return]
+    file_name, _, attribute = name.rpartition(":")
+    if file_name.lower().endswith(".py"):
+        return _from_python(Path(file_name), attribute, parameters)
+    if name.lower().endswith(".py"):
+        raise ValueError(f"say which MDP of the file to use: {name}:NAME")
+    if Path(name).is_file():
+        return _call(name, partial(MDPGrid.from_file, name), parameters)  # type: ignore[no-any-return]
+    return _from_gymnasium(GYMNASIUM_NAMES.get(name.lower(), name), parameters)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    by_lower_case = {name.lower(): name for name in known}
+    close = get_close_matches(word.lower(), by_lower_case, n=1)
+    return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
+
+
+def _call(name: str, make: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    signature = inspect.signature(make)
+    try:
+        signature.bind(**parameters)
+    except TypeError as error:
+        known = ", ".join(signature.parameters) or "none"
+        raise ValueError(f"{name}: {error}. Its parameters are: {known}") from None
+    return make(**parameters)
+
+
+def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> MDPProblem:
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}")
+    sys.path.append(str(path.resolve().parent))
+    try:
+        names = runpy.run_path(str(path))
+        if attribute not in names:
+            raise ValueError(f"it defines no {attribute!r}.{suggestion(attribute, names)}")
+        found = names[attribute]
+        found = _call(attribute, found if callable(found) else lambda: found, parameters)
+    except Exception as error:
+        lines = [f.lineno for f in extract_tb(error.__traceback__) if Path(f.filename) == path]
+        place = f"{path}, line {lines[-1]}: {type(error).__name__}" if lines else path
+        raise ValueError(f"{place}: {error}") from error
+    if isinstance(found, Mapping):
+        return MDPFromMapping(found)
+    if not hasattr(found, "outcomes_from_state_and_action"):
+        raise ValueError(
+            f"{path}:{attribute} is a {type(found).__name__}, not an MDP or its mapping"
+        )
+    return found  # type: ignore[no-any-return]
+
+
+def _from_gymnasium(name: str, parameters: dict[str, Any]) -> MDPProblem | LiveProblem:
+    import gymnasium
+
+    from ai.reinforcement.mdp_from_gymnasium import MDPFromGymnasium, why_no_table
+
+    if name not in gymnasium.registry:
+        advice = suggestion(name, [*BUILT_IN, *GYMNASIUM_NAMES, *gymnasium.registry])
+        raise ValueError(
+            f"there is no problem or file {name!r}.{advice}\nUse one of "
+            f"{', '.join([*BUILT_IN, *GYMNASIUM_NAMES])}, a Gymnasium id, file.py:name, or a drawing."
+        )
+    env = _make_env(name, parameters)
+    if (reason := why_no_table(env)) is None:
+        return MDPFromGymnasium(env)
+    live = LiveProblem(name, parameters, reason)
+    live.environment(seed=0)  # refuses continuous spaces
+    return live
+
+
+def _make_env(name: str, parameters: dict[str, Any]) -> Any:
+    import gymnasium
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return gymnasium.make(name, **parameters)
+    except (gymnasium.error.Error, ImportError, KeyError, TypeError) as error:
+        raise ValueError(f"Gymnasium cannot make {name}: {error}") from error
