@@ -52,7 +52,7 @@ class MDPCliff(MDPGrid):
 
 
 class MDPWindy(MDPGrid):
-    """The windy gridworld (Sutton and Barto, example 6.5): the column left pushes north."""
+    """The windy gridworld (Sutton and Barto, example 6.5). Wind pushes north."""
 
     def __init__(self, slip_probability: float = 0.0) -> None:
         super().__init__(WINDY, slip_probability=slip_probability)

@@ -107,7 +107,8 @@ def _from_gymnasium(name: str, parameters: dict[str, Any]) -> MDPProblem | LiveP
         advice = suggestion(name, [*BUILT_IN, *GYMNASIUM_NAMES, *gymnasium.registry])
         raise ValueError(
             f"there is no problem or file {name!r}.{advice}\nUse one of "
-            f"{', '.join([*BUILT_IN, *GYMNASIUM_NAMES])}, a Gymnasium id, file.py:name, or a drawing."
+            f"{', '.join([*BUILT_IN, *GYMNASIUM_NAMES])}, a Gymnasium id, file.py:name, "
+            "or a drawing."
         )
     env = _make_env(name, parameters)
     if (reason := why_no_table(env)) is None:

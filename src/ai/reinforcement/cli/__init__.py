@@ -6,6 +6,7 @@ needs when it runs, which keeps `ai-rl check` quick.
 
 import sys
 from io import TextIOWrapper
+from typing import Any
 
 import typer
 
@@ -14,7 +15,8 @@ from ai.reinforcement.text import printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(learning.overview)
-for _command in [*learning.COMMANDS, *teaching.COMMANDS, exploring.figure]:
+_commands: list[Any] = [*learning.COMMANDS, *teaching.COMMANDS, exploring.figure]
+for _command in _commands:
     app.command()(_command)
 for _command in exploring.solve, exploring.compare:
     app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(

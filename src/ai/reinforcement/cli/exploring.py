@@ -34,14 +34,14 @@ def solve(
     if isinstance(mdp, rl.LiveProblem):
         raise ValueError(f"{mdp.reason}, so it cannot be solved. Try: ai-rl compare {problem}")
     solution = rl.value_iteration(mdp, discount)
-    if as_json:
-        print(json.dumps({"discount": discount, **rl.solution_as_json(solution)}))
-    else:
-        rl.show_solution(mdp, solution)
     if plot and _is_gif(plot):
         rl.animate_values(mdp, rl.qualities_by_sweep(mdp, discount), solution.qualities, plot)
     elif plot:
         rl.save_figure(rl.draw_solution(mdp, solution.qualities), plot)
+    if as_json:
+        print(json.dumps({"discount": discount, **rl.solution_as_json(solution)}))
+    else:
+        rl.show_solution(mdp, solution)
 
 
 def compare(

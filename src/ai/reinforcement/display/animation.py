@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -51,15 +52,23 @@ def animate_values(
     check_picture_path(Path(path), (".gif",))
     figure, (moving, still) = figure_for(mdp, 2)
     figure.set_dpi(80)
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)
     limits = value_limits(exact, *stages.values())
     plot_values(mdp, exact, still, limits=limits).set_title("exact")
-    frames = []
+    # Whatever does not move is drawn once, around a first frame that fixes the layout.
+    first_label, first = next(iter(stages.items()))
+    plot_values(mdp, first, moving, limits=limits).set_title(as_label(first_label))
+    canvas.draw()
+    figure.set_layout_engine("none")
+    moving.set_visible(False)
+    canvas.draw()
+    background, frames = canvas.copy_from_bbox(figure.bbox), []
     for label, qualities in stages.items():
         moving.clear()
+        moving.set_visible(True)
         plot_values(mdp, qualities, moving, limits=limits).set_title(as_label(label))
-        canvas.draw()  # type: ignore[no-untyped-call]
-        figure.set_layout_engine("none")  # the first frame fixes the layout
-        frames.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))  # type: ignore[no-untyped-call]
+        canvas.restore_region(background)
+        figure.draw_artist(moving)
+        frames.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
     durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [LAST_FRAME_MILLISECONDS]
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0)

@@ -1,5 +1,7 @@
 """Learning curves, with bands across seeds. Each `plot_` function takes and returns axes."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,9 +14,17 @@ BAND = "mean of the seeds; the band holds the middle 80 %"
 
 
 def plot_band(
-    across: ArrayLike, runs: ArrayLike, ax: Axes | None = None, *, label: str = "", style: int = 0
+    across: ArrayLike,
+    runs: ArrayLike,
+    ax: Axes | None = None,
+    *,
+    label: str = "",
+    style: int | None = 0,
 ) -> Axes:
-    """The mean of the rows of `runs`, in a band from their 10th to their 90th percentile."""
+    """The mean of the rows of `runs`, in a band from their 10th to their 90th percentile.
+
+    `style` numbers the colour and the dashes. None is grey.
+    """
     ax = or_new_axes(ax)
     rows, look = np.asarray(runs, dtype=float), line_style(style)
     ax.plot(
@@ -54,17 +64,19 @@ def plot_errors(comparison: Comparison, ax: Axes | None = None) -> Axes:
 def plot_returns(comparison: Comparison, ax: Axes | None = None) -> Axes:
     """What each learner earns while it learns, exploration included."""
     ax = or_new_axes(ax)
-    for index, performance in enumerate(comparison.performances):
-        if performance.returns.size:
-            plot_band(
-                performance.return_rounds,
-                performance.returns,
-                ax,
-                label=performance.setting.label,
-                style=index,
-            )
+    earners = [(index, p) for index, p in enumerate(comparison.performances) if p.returns.size]
+    # On the same seeds, the learners that do not steer all play the very same episodes.
+    at_random = [(index, p) for index, p in earners if not p.setting.steers]
+    for _, performance in at_random[:1]:
+        plot_band(
+            performance.return_rounds, performance.returns, ax, label="random play", style=None
+        )
+    for index, performance in earners:
+        if performance.setting.steers:
+            label = performance.setting.label
+            plot_band(performance.return_rounds, performance.returns, ax, label=label, style=index)
     if comparison.discount == 1 and comparison.optimal_value is not None:
-        ax.axhline(comparison.optimal_value, color="grey", linewidth=1, label="optimal")
+        ax.axhline(comparison.optimal_value, color="black", linewidth=0.7, label="optimal")
     ax.set(xlabel="rounds", ylabel="sum of the rewards of an episode")
     ax.set_title("Return from the start while learning")
     return _with_legend(ax)
@@ -74,14 +86,19 @@ def draw_comparison(comparison: Comparison) -> Figure:
     """A figure with both curves, and one legend."""
     plots = [plot_returns] if comparison.optimal_value is None else [plot_errors, plot_returns]
     figure, axes = new_figure(1, len(plots), (11.2 / len(plots), 4.8))
-    entries = {}
+    entries: dict[str, Any] = {}
     for plot, ax in zip(plots, axes, strict=True):
         handles, labels = plot(comparison, ax).get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
         if (legend := ax.get_legend()) is not None:
             legend.remove()
     figure.legend(
-        entries.values(), entries, loc="outside lower center", ncols=3, title=BAND, frameon=False
+        entries.values(),
+        entries.keys(),
+        loc="outside lower center",
+        ncols=3,
+        title=BAND,
+        frameon=False,
     )
     return figure
 

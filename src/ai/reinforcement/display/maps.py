@@ -102,6 +102,7 @@ class _Painter:
         self._scale = ScalarMappable(
             Normalize(low, high if high > low else low + 1), colormaps[SCALE]
         )
+        self._bright_from = low + 0.55 * (high - low or 1)
         nb_rows, nb_columns = layout.shape
         cells = [(row, column) for row in range(nb_rows) for column in range(nb_columns)]
         self._paint(
@@ -126,7 +127,7 @@ class _Painter:
         self._paint(shapes, self._scale.to_rgba(np.array(list(numbers))))
 
     def ink(self, number: float) -> str:
-        return "black" if self._scale.norm(number) > 0.55 else "white"
+        return "black" if number > self._bright_from else "white"
 
     def write(
         self, x: float, y: float, text: str, ink: str, size: float, bold: bool = False

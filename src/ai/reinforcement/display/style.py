@@ -17,7 +17,9 @@ SCALE = "viridis"
 FORMATS = (".png", ".svg", ".pdf")
 
 
-def line_style(index: int) -> dict[str, Any]:
+def line_style(index: int | None) -> dict[str, Any]:
+    if index is None:
+        return {"color": "grey"}
     return {"color": COLOURS[index % len(COLOURS)], "linestyle": LINES[index % len(LINES)]}
 
 

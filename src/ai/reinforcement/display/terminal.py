@@ -42,8 +42,8 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
 
 def show_comparison(comparison: Comparison, console: Console | None = None) -> None:
     console = console or Console()
-    where = ", from the start only" * comparison.from_start
-    cut = f", episodes cut at {comparison.max_steps:,} steps" if comparison.max_steps else ""
+    where = " from the start" * comparison.from_start
+    cut = f", cut at {comparison.max_steps:,} steps" if comparison.max_steps else ""
     _say(
         console,
         f"{comparison.rounds:,} rounds{where}{cut}, discount {comparison.discount:g}, "

@@ -1,6 +1,7 @@
 """The record of a run, for learning curves."""
 
 from collections.abc import Callable, Iterable
+from math import fsum
 from typing import Any
 
 import numpy as np
@@ -49,9 +50,7 @@ class History:
         rights = np.array([target.get(pair, np.nan) for pair in pairs])
         counted = np.flatnonzero(~np.isnan(rights))
         rights = rights[counted]
-        never_met = max(np.square(list(target.values())).sum() - rights @ rights, 0)
-        squares = np.full(len(self.snapshots), never_met * (len(counted) < len(target)))
-        for index, snapshot in enumerate(self.snapshots.values()):
-            gaps = snapshot.flat_qualities()[counted] - rights
-            squares[index] += gaps @ gaps
-        return np.sqrt(squares / max(len(target), 1))
+        never_met = fsum(target[pair] ** 2 for pair in target.keys() - pairs)
+        gaps = (snapshot.flat_qualities()[counted] - rights for snapshot in self.snapshots.values())
+        errors: Floats = np.sqrt([(gap @ gap + never_met) / max(len(target), 1) for gap in gaps])
+        return errors

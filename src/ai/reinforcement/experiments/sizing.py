@@ -1,6 +1,8 @@
 """Choose, from the size of a problem, whatever the user left open in a comparison."""
 
 from functools import partial
+from itertools import islice
+from statistics import fmean
 
 from ai.reinforcement import arguments
 from ai.reinforcement.engine.training import can_compile
@@ -8,9 +10,11 @@ from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, Setting
 from ai.reinforcement.experiments.targets import Targets
 from ai.reinforcement.experiments.trial import Plan
+from ai.reinforcement.policies import RandomPolicy
 from ai.reinforcement.problems import LiveProblem
 
 DEFAULT_STEPS = 35_000  # for each run: the whole default comparison then takes a few seconds
+BUDGETS: tuple[int, ...] = (100, 200, 500, 1_000)  # rounds
 HARD_STEPS = 2_000  # of random play in a round, above which only steering learners get anywhere
 HARD_MAX_STEPS = 1_000
 STEERED_STEPS = 70  # a guess at an episode of an agent that steers
@@ -39,17 +43,18 @@ def make_plan(
 ) -> Plan:
     if isinstance(problem, LiveProblem):
         plan = Plan(problem.environment, None, discount, max_steps=max_steps, curves=curves)
-        round_steps = float(STEERED_STEPS)
+        round_steps, budgets = _pilot_steps(problem), (*BUDGETS, 2_000, 5_000, 10_000, 20_000)
     else:
         table, lengths, is_hard = problem.table, problem.steps_at_random, _is_hard(problem)
         plan = Plan(partial(EnvironmentFromMDP, table), table.start, discount, curves=curves)
         plan.max_steps = HARD_MAX_STEPS if is_hard and max_steps is None else max_steps
         if from_start or (from_start is None and (is_hard or len(table.starts) > 1)):
             plan.starts = table.starts
+        budgets = BUDGETS
         longest = STEERED_STEPS if all(setting.steers for setting in settings) else 1e6
         round_steps = sum(min(lengths[state], longest) for state in plan.starts or lengths)
     if rounds is None:
-        affordable = [n for n in (100, 200, 500, 1_000) if n * round_steps <= DEFAULT_STEPS]
+        affordable = [n for n in budgets if n * round_steps <= DEFAULT_STEPS]
         rounds = max(affordable, default=50)
     plan.rounds = arguments.whole("rounds", rounds, least=1)
     nb_steps = round_steps * plan.rounds * nb_seeds * len(settings)
@@ -57,6 +62,13 @@ def make_plan(
     plan.compiled = on_tables and nb_steps > COMPILED_STEPS and can_compile()
     plan.in_parallel = nb_steps > PARALLEL_STEPS
     return plan
+
+
+def _pilot_steps(problem: LiveProblem) -> float:
+    """The mean length of a few random episodes, each cut short."""
+    environment, policy = problem.environment(seed=0), RandomPolicy(seed=0)
+    episodes = (environment.yield_frame_in_episode(None, policy) for _ in range(10))
+    return fmean(len(list(islice(frames, STEERED_STEPS))) for frames in episodes)
 
 
 def _is_hard(targets: Targets) -> bool:

@@ -15,7 +15,7 @@ from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
 from ai.reinforcement.tabular_mdp import Floats
 
-NB_RETURN_BINS = 100
+NB_RETURN_BINS = 25
 
 
 class LearnerFailedError(RuntimeError):

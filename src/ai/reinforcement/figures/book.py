@@ -1,15 +1,28 @@
 """The book's conventions, which differ from the course's."""
 
 from collections.abc import Callable
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from ai.reinforcement import (
     EnvironmentFromMDP,
     EpsilonGreedyPolicy,
     History,
+    QualitiesMapping,
     TabularMDP,
     best_tried_actions,
+    plot_values,
 )
+
+
+class Runs(NamedTuple):
+    returns: NDArray[np.float64]  # a row for each run, a column for each episode
+    lengths: NDArray[np.float64]
+    qualities: QualitiesMapping[Any]  # averaged over the runs
 
 
 def course_epsilon(book_epsilon: float, nb_actions: int) -> float:
@@ -17,7 +30,7 @@ def course_epsilon(book_epsilon: float, nb_actions: int) -> float:
     return book_epsilon * (nb_actions - 1) / nb_actions
 
 
-def play(
+def _play(
     learner: Callable[..., Any], mdp: TabularMDP, nb_episodes: int, seed: int, **options: Any
 ) -> tuple[Any, History]:
     """Learn as the book does: from the start state only, and with its epsilon of 0.1."""
@@ -33,6 +46,29 @@ def play(
         **options,
     )
     return qualities, history
+
+
+def play_many(
+    learner: Callable[..., Any], mdp: TabularMDP, nb_episodes: int, nb_runs: int, **options: Any
+) -> Runs:
+    runs = [_play(learner, mdp, nb_episodes, seed, **options) for seed in range(nb_runs)]
+    pairs = dict.fromkeys(pair for qualities, _ in runs for pair in qualities)
+    return Runs(
+        np.array([history.returns for _, history in runs]),
+        np.array([history.lengths for _, history in runs]),
+        {
+            pair: fmean(qualities[pair] for qualities, _ in runs if pair in qualities)
+            for pair in pairs
+        },
+    )
+
+
+def draw_greedy_path(mdp: TabularMDP, qualities: Any, ax: Axes, name: str) -> None:
+    path = greedy_path(mdp, qualities)
+    rows, columns = zip(*path, strict=True)
+    plot_values(mdp, qualities, ax).plot(columns, rows, color="#D55E00", linewidth=5, alpha=0.5)
+    outcome = "never arrives" if path[-1] in path[:-1] else f"takes {len(path) - 1} steps"
+    ax.set_title(f"{name}: the greedy path {outcome}")
 
 
 def greedy_path(mdp: TabularMDP, qualities: Any) -> list[Any]:

@@ -1,45 +1,28 @@
 """Cliff walking (example 6.6): Q-learning finds the shortest path, and SARSA the safer one."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
 import ai.reinforcement as rl
-from ai.reinforcement.figures.book import greedy_path, play
+from ai.reinforcement.figures.book import Runs, draw_greedy_path, play_many
 
 GRID = rl.MDPCliff()
+NB_EPISODES = 500
 LEARNERS = {"SARSA": rl.sarsa_with_update, "Q-learning": rl.qlearning_with_update}
 
 
-class Walker(NamedTuple):
-    returns: NDArray[np.float64]  # of each episode of each run
-    qualities: rl.QualitiesMapping[Any]  # averaged over the runs
+def run(nb_runs: int = 200, compiled: bool = True) -> dict[str, Runs]:
+    return {
+        name: play_many(learner, GRID, NB_EPISODES, nb_runs, learning_rate=0.5, compiled=compiled)
+        for name, learner in LEARNERS.items()
+    }
 
 
-def run(nb_runs: int = 200, compiled: bool = True) -> dict[str, Walker]:
-    walkers = {}
-    for name, learner in LEARNERS.items():
-        runs = [
-            play(learner, GRID, 500, seed, learning_rate=0.5, compiled=compiled)
-            for seed in range(nb_runs)
-        ]
-        mean = {pair: sum(q.get(pair, 0) for q, _ in runs) / nb_runs for pair in runs[0][0]}
-        walkers[name] = Walker(np.array([history.returns for _, history in runs]), mean)
-    return walkers
-
-
-def draw(walkers: dict[str, Walker]) -> Figure:
+def draw(result: dict[str, Runs]) -> Figure:
     figure, (curves, *maps) = rl.new_figure(3, 1, (8.5, 3.1))
-    for style, ((name, walker), ax) in enumerate(zip(walkers.items(), maps, strict=True)):
-        rl.plot_band(range(1, 501), [walker.returns.mean(axis=0)], curves, label=name, style=style)
-        path = greedy_path(GRID, walker.qualities)
-        rows, columns = zip(*path, strict=True)
-        rl.plot_values(GRID, walker.qualities, ax).plot(
-            columns, rows, color="#D55E00", linewidth=3, alpha=0.7
-        )
-        ax.set_title(f"{name}: the greedy path takes {len(path) - 1} steps")
+    for style, (name, runs) in enumerate(result.items()):
+        means = [runs.returns.mean(axis=0)]
+        rl.plot_band(range(1, NB_EPISODES + 1), means, curves, label=name, style=style)
+        draw_greedy_path(GRID, runs.qualities, maps[style], name)
     curves.set(xlabel="episodes", ylabel="sum of rewards", ylim=(-100, 0))
     curves.set_title("Cliff walking: SARSA earns more while it explores")
     curves.legend()

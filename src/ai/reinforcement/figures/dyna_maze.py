@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 import ai.reinforcement as rl
-from ai.reinforcement.figures.book import play
+from ai.reinforcement.figures.book import play_many
 
 NB_EPISODES, DISCOUNT = 50, 0.95
 MAZE = rl.MDPGrid("""
@@ -26,12 +26,7 @@ Result = dict[int, NDArray[np.float64]]  # by planning steps: the length of each
 def run(nb_runs: int = 30, compiled: bool = True) -> Result:
     options = {"discount": DISCOUNT, "learning_rate": 0.1, "compiled": compiled}
     return {
-        n: np.array(
-            [
-                play(rl.dyna_q, MAZE, NB_EPISODES, seed, nb_planning_steps=n, **options)[1].lengths
-                for seed in range(nb_runs)
-            ]
-        )
+        n: play_many(rl.dyna_q, MAZE, NB_EPISODES, nb_runs, nb_planning_steps=n, **options).lengths
         for n in (0, 5, 50)
     }
 

@@ -46,7 +46,9 @@ def draw(result: Result) -> Figure:
     stakes = rl.best_actions(result.solution.qualities)
     tied = [(capital, stake) for capital in CAPITALS for stake in stakes[capital]]
     right.bar(CAPITALS, [min(stakes[c]) for c in CAPITALS], label="the smallest, as in the book")
-    right.scatter(*zip(*tied, strict=True), s=6, color="black", label="every optimal stake")
+    right.plot(
+        *zip(*tied, strict=True), ".", markersize=4, color="black", label="every optimal stake"
+    )
     right.set(xlabel="capital", ylabel="stake", title="Optimal policies")
     right.legend(loc="upper left", fontsize="small")
     return figure

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 import ai.reinforcement as rl
-from ai.reinforcement.figures.book import course_epsilon, play
+from ai.reinforcement.figures.book import course_epsilon, play_many
 
 NB_EPISODES, NB_BETS, NB_PAYOFFS = 300, 10, 50
 LEARNERS = {"Q-learning": rl.qlearning_with_update, "double Q-learning": rl.double_qlearning}
@@ -27,8 +27,8 @@ Result = dict[str, NDArray[np.float64]]  # for each episode, the share of the ru
 def run(nb_runs: int = 1_000) -> Result:
     mdp, shares = rl.MDPFromMapping(MAPPING), {}
     for name, learner in LEARNERS.items():
-        runs = (play(learner, mdp, NB_EPISODES, seed, learning_rate=0.1) for seed in range(nb_runs))
-        shares[name] = np.mean([history.lengths == 2 for _, history in runs], axis=0)
+        runs = play_many(learner, mdp, NB_EPISODES, nb_runs, learning_rate=0.1)
+        shares[name] = (runs.lengths == 2).mean(axis=0)
     return shares
 
 

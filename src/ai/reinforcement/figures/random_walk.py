@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 import ai.reinforcement as rl
 
 NB_EPISODES = 100
-STEP_SIZES = {"TD": (0.05, 0.1, 0.15), "Monte Carlo": (0.02, 0.03, 0.04)}
+LEARNERS = {"TD": rl.sarsa, "Monte Carlo": rl.model_free_Monte_Carlo}
+STEP_SIZES = (0.05, 0.1, 0.15)
 TRUE_VALUES = {(state, "step"): state / 6 for state in range(1, 6)}
 WALK = rl.MDPFromMapping(
     {0: {}, 6: {}} | {s: {"step": {s - 1: (0.5, 0), s + 1: (0.5, s == 5)}} for s in range(1, 6)}
@@ -22,8 +23,7 @@ Result = dict[tuple[str, float], NDArray[np.float64]]  # the error of each run a
 
 def errors(method: str, step_size: float, seed: int) -> list[float]:
     history = rl.History(range(NB_EPISODES + 1))
-    learner = rl.sarsa if method == "TD" else rl.model_free_Monte_Carlo
-    learner(
+    LEARNERS[method](
         rl.EnvironmentFromMDP(WALK, seed=seed),
         START,
         rl.RandomPolicy(seed=seed),
@@ -41,8 +41,8 @@ def errors(method: str, step_size: float, seed: int) -> list[float]:
 def run(nb_runs: int = 100) -> Result:
     return {
         (method, step_size): np.array([errors(method, step_size, seed) for seed in range(nb_runs)])
-        for method, step_sizes in STEP_SIZES.items()
-        for step_size in step_sizes
+        for method in LEARNERS
+        for step_size in STEP_SIZES
     }
 
 
@@ -52,7 +52,7 @@ def draw(result: Result) -> Figure:
         ax.plot(
             runs.mean(axis=0),
             color="#0072B2" if method == "TD" else "#D55E00",
-            linestyle=["-", "--", ":"][STEP_SIZES[method].index(step_size)],
+            linestyle=["-", "--", ":"][STEP_SIZES.index(step_size)],
             linewidth=2.2 if method == "TD" else 1.1,
             label=f"{method}, step size {step_size}",
         )

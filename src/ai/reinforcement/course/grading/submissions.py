@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-from io import BytesIO
+from io import BytesIO, FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from unicodedata import normalize
@@ -146,9 +146,7 @@ def _walk(folder: Path) -> Iterator[_File]:
         folders[:] = sorted(name for name in folders if not _is_junk(name))
         for path in (Path(parent, name) for name in sorted(names) if not _is_junk(name)):
             if path.is_file() and not path.is_symlink():
-                yield _File(
-                    PurePosixPath(*path.relative_to(folder).parts), partial(path.open, "rb")
-                )
+                yield _File(PurePosixPath(*path.relative_to(folder).parts), partial(FileIO, path))
 
 
 def _is_junk(name: str) -> bool:

@@ -82,7 +82,7 @@ MISTAKES = [
     Mistake(
         "a lone action leaves nothing to explore",
         "epsilon_greedy",
-        "With one action, there is no other to draw or to share epsilon among. It is always played.",
+        "With one action, there is no other to draw or to share epsilon among: play it.",
         {EXPLORES: "if random.random() < self.epsilon / len(others) * len(others):"},
         {EXPLORES: "if random.random() < self.epsilon:"},
     ),

@@ -117,7 +117,7 @@ MISTAKES = [
     Mistake(
         "the step size is off by one",
         QUALITY_LEARNERS,
-        "N counts this update too, and no more: the first target is taken whole, the second by half.",
+        "N counts this update too: the first target is taken whole, and the second by half.",
         {STEP_SIZE: "step_size = 1 / (counts[state, action] + 1)"},
         {STEP_SIZE: "step_size = 1 / max(counts[state, action] - 1, 1)"},
     ),
@@ -131,7 +131,7 @@ MISTAKES = [
     Mistake(
         "one counter serves all the pairs",
         QUALITY_LEARNERS,
-        "Each (state, action) has its own N. Otherwise a pair that is met late learns almost nothing.",
+        "Each (state, action) has its own N. Otherwise a pair that is met late hardly learns.",
         {COUNT: f"{COUNT}; counts[None] += 1", STEP_SIZE: "step_size = 1 / counts[None]"},
     ),
     Mistake(
@@ -207,13 +207,13 @@ MISTAKES = [
     Mistake(
         "the last frame is never learned",
         "sarsa sarsa_with_update",
-        "The last frame has no successor to wait for, but it has a reward. An end state is worth 0.",
+        "The last frame has no successor, but it has a reward. An end state is worth 0.",
         {"learn(held, 0.0)": "pass"},
     ),
     Mistake(
         "a frame is carried over to the next episode",
         "sarsa sarsa_with_update",
-        "An episode ends at its end state. The first frame of the next one does not follow from it.",
+        "An episode ends at its end state. The next episode does not follow from it.",
         {
             "    for _ in range(": "    held = None\n    for _ in range(",
             "held = None  # the frame": "pass  # the frame",
@@ -234,8 +234,8 @@ MISTAKES = [
     Mistake(
         "the maximum takes in a 0 that is no action of the next state",
         QLEARNERS,
-        "When every action of the next state is bad, the best of them is still negative. A maximum "
-        "that starts at 0, or that includes actions which that state does not offer, hides this.",
+        "When every action of the next state is bad, the best of them is still negative. A "
+        "maximum that starts at 0, or takes in actions which that state lacks, hides this.",
         {BEST: "max([0.0, *(qualities[next_state, a] for a in next_actions)])"},
         {"actions_from_state(next_state)": "actions_from_state(state)"},
         {
@@ -268,14 +268,14 @@ MISTAKES = [
     Mistake(
         "the policy's mapping is replaced",
         STEERERS,
-        "Change the entries of the dict that is there. Whoever holds that dict never sees a new one.",
+        "Change the entries of the dict that is there: its holder never sees a new one.",
         {MAPPING: "mapping = policy.policy_mapping = dict(policy.policy_mapping)\n"},
     ),
     Mistake(
         "the policy improves too late",
         STEERERS,
-        "The episode under way must already follow each update. Learn each frame as it comes, and "
-        "rewrite the mapping at once: a list of frames is played before anything is learned.",
+        "The episode under way must already follow each update. Learn each frame as it comes, "
+        "and rewrite the mapping at once: a list of frames is played before any is learned.",
         {FRAMES: f"in list({FRAMES[3:-1]}):"},
     ),
     Mistake(

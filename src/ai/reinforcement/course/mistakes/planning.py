@@ -36,9 +36,7 @@ MISTAKES = [
         "value_iteration",
         "The next state's value comes one step later, so it counts for gamma times its worth.",
         {TERM: TERM.replace("discount * ", "")},
-        {
-            "] = quality(mdp, values, state, action, discount)": "] = quality(mdp, values, state, action, 1)"
-        },
+        {"values, state, action, discount)": "values, state, action, 1)"},
         {"state, a, discount)": "state, a, 1)"},
     ),
     Mistake(
@@ -98,8 +96,6 @@ MISTAKES = [
         "the discount is not passed to the evaluation",
         "policy_iteration",
         "A policy's worth depends on the discount, which is 1 unless you say otherwise.",
-        {
-            "= evaluate_policy(mdp, PolicyFromMapping(mapping), discount)": "= evaluate_policy(mdp, PolicyFromMapping(mapping))"
-        },
+        {"(mapping), discount)\n        qualities": "(mapping))\n        qualities"},
     ),
 ]
