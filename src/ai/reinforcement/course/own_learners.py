@@ -30,7 +30,7 @@ class OwnLearner:
         try:
             with (
                 solutions.importing_from(self.folder),
-                supervised(exercise, None, seconds, quiet=True),
+                supervised(exercise, self.folder, seconds, quiet=True),
             ):
                 function = getattr(solutions.student(exercise, self.folder), self.name)
                 return self._plain(function, function(*arguments, **options))

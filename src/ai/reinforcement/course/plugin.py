@@ -18,7 +18,6 @@ from ai.reinforcement.course.stubs import is_untouched
 from ai.reinforcement.course.supervision import supervised
 from ai.reinforcement.text import printable
 
-IMPORT_SECONDS = 3.0  # on top of the exercise's own limit
 DIAGNOSED = ("wrong answer", "exception", "endless loop")
 
 
@@ -79,7 +78,7 @@ class _Attempt:
     def load(self) -> solutions.Solution:
         if self._solution is None:
             if self.folder is not None:
-                with supervised(self.exercise, self.folder, self.exercise.seconds + IMPORT_SECONDS):
+                with supervised(self.exercise, self.folder, self.exercise.seconds):
                     self._solution = solutions.student(self.exercise, self.folder)
             elif self._target == "library":
                 self._solution = solutions.library(self.exercise)

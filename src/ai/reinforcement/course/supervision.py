@@ -58,23 +58,26 @@ def supervised(
         stack.callback(may_compile_by_itself.reset, may_compile_by_itself.set(False))
         if folder is not None:
             stack.enter_context(_no_delegation(exercise, folder))
-        stack.enter_context(_watchdog(seconds))
+        stack.enter_context(_watchdog(seconds, folder))
         yield
 
 
 @contextmanager
-def _watchdog(seconds: float) -> Iterator[None]:
+def _watchdog(seconds: float, folder: Path | None) -> Iterator[None]:
     """Processor time is what counts, so that a busy machine fails nobody."""
     thread_id, process = ctypes.c_ulong(threading.get_ident()), psutil.Process()
-    deadline, ceiling = process_time() + seconds, process.memory_info().rss + MAX_MEMORY
+    ceiling = process.memory_info().rss + MAX_MEMORY
     over, turn = threading.Event(), threading.Lock()
 
     def watch() -> None:
+        used, last_look = 0.0, process_time()
         # It strikes again and again, since a bare `except` can swallow one exception.
         while not over.wait(0.05):
+            elapsed, last_look = process_time() - last_look, process_time()
+            used += 0 if _is_importing_a_library(thread_id.value, folder) else elapsed
             is_greedy = process.memory_info().rss > ceiling
             with turn:
-                if not over.is_set() and (is_greedy or process_time() > deadline):
+                if not over.is_set() and (is_greedy or used > seconds):
                     kind = ctypes.py_object(OutOfMemory if is_greedy else TimedOut)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, kind)
 
@@ -84,6 +87,16 @@ def _watchdog(seconds: float) -> Iterator[None]:
     finally:
         with turn:
             over.set()
+
+
+def _is_importing_a_library(thread_id: int, folder: Path | None) -> bool:
+    """That can take seconds, and is no fault of the student's."""
+    for frame, _ in walk_stack(sys._current_frames()[thread_id]):
+        if frame.f_code.co_filename.startswith(str(folder)):
+            return False
+        if frame.f_code.co_name == "_find_and_load":
+            return True
+    return False
 
 
 class _LimitedStream(TextIOBase):

@@ -63,7 +63,7 @@ class Cursor(NamedTuple):
 
 def advance(
     world: World, agent: Agent, rounds: Rounds, cursor: Cursor, last_round: int, last_step: int
-) -> Cursor:
+) -> tuple[int, int, int, int, int, int, int, float, int]:
     """Play and learn until `last_round` rounds or `last_step` steps are done. Neither is yet."""
     nb_known, round_, episode, nb_episodes, state, action, length, earned, steps = cursor
     looks_ahead, needs_whole_episodes = agent.looks_ahead, agent.needs_whole_episodes
@@ -111,4 +111,5 @@ def advance(
                 round_, episode = round_ + 1, 0
                 if round_ == last_round:
                     break
-    return Cursor(nb_known, round_, episode, nb_episodes, state, action, length, earned, steps)
+    # Not a Cursor: making one runs Python code, in which Ctrl-C would crash the compiled form.
+    return nb_known, round_, episode, nb_episodes, state, action, length, earned, steps

@@ -26,7 +26,7 @@ class EndlessEpisodeError(RuntimeError):
 class Run:
     def __init__(self, job: Job, binding: TableBinding | ObjectWorld) -> None:
         self.job, self.binding = job, binding
-        self.advance: Callable[..., Cursor] = advance
+        self.advance: Callable[..., Any] = advance
         self.agent = job.agent_type(
             discount=job.discount,
             step_size=job.step_size,
@@ -99,9 +99,8 @@ class Run:
         binding: Any = self.binding
         binding.storage.make_room(last_step - self.cursor.steps)
         try:
-            self.cursor = self.advance(
-                binding.world, self.agent, self.rounds, self.cursor, last_round, last_step
-            )
+            parts = binding.world, self.agent, self.rounds, self.cursor
+            self.cursor = Cursor(*self.advance(*parts, last_round, last_step))
             return
         except UnplayableError:
             pass

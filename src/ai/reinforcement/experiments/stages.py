@@ -16,12 +16,12 @@ from ai.reinforcement.planning.results import named_qualities
 from ai.reinforcement.tabular_mdp import tabulate
 
 Stages = dict[str, QualitiesMapping[Any]]
-NB_STAGES = 30
 
 
 def qualities_by_sweep(mdp: MDPProblem, discount: float = 1.0, nb_sweeps: int = 1_000) -> Stages:
     """Textbook value iteration from 0. The first sweeps are all kept, and later ones thin out."""
     discount = arguments.fraction("discount", discount)
+    nb_sweeps = arguments.whole("nb_sweeps", nb_sweeps, least=1)
     model = Model.of(mdp)
     values, stages, kept = np.zeros(model.nb_states), {}, _thinned(nb_sweeps)
     for sweep in range(1, nb_sweeps + 1):
@@ -53,14 +53,12 @@ def qualities_by_round(
     plan = Plan(
         partial(EnvironmentFromMDP, table), table.start, discount, rounds, starts, max_steps
     )
-    history = History(_thinned(rounds))
+    history = History(_thinned(arguments.whole("rounds", rounds, least=1)))
     learn(plan, setting, seed, rounds, history)
     return {f"round {count}": shot.qualities() for count, shot in history.snapshots.items()}
 
 
 def _thinned(last: int) -> set[int]:
-    """1, 2, 3 and so on, with ever larger gaps up to `last`."""
-    offset = 10
-    return set(
-        (np.geomspace(1 + offset, last + offset, NB_STAGES) - offset).round().astype(int).tolist()
-    )
+    """1 to 10, and then ever larger gaps up to `last`."""
+    spread = np.geomspace(min(10, last), last, 20).round().astype(int).tolist()
+    return {*range(1, min(10, last)), *spread}

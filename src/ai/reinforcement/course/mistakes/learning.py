@@ -287,7 +287,7 @@ MISTAKES = [
     Mistake(
         "the next actions are averaged evenly",
         "expected_sarsa",
-        "Weigh each action by how often the policy plays it: the mapped one far more than the rest.",
+        "Weigh each action by how often the policy plays it: the mapped one most of all.",
         {"if state not in mapping or nb_actions == 1:": "if True:"},
     ),
     Mistake(

@@ -1,0 +1,1 @@
+"""Times the library and its peers side by side. See docs/performance.md."""

@@ -1,0 +1,118 @@
+"""Compiled runs equal plain ones, bit for bit."""
+
+import _thread
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+import ai.reinforcement as rl
+from ai.reinforcement.engine import training
+
+from .problems import (
+    CIRCLE,
+    COURSE,
+    LEARNERS,
+    MONTE_CARLO,
+    for_random_seeds,
+    players,
+    random_mapping,
+)
+
+pytestmark = pytest.mark.skipif(not training.can_compile(), reason="needs the fast extra")
+thorough = pytest.mark.thorough
+
+
+@pytest.mark.parametrize(
+    "learner", [each if each in COURSE else pytest.param(each, marks=thorough) for each in LEARNERS]
+)
+@for_random_seeds(40)
+def test_compiled_equals_plain(learner, seed):
+    def everything(compiled):
+        environment, start, policy = players(random_mapping(seed, nb_states=1 + seed % 8), seed)
+        if learner in COURSE[:4] and seed % 2:
+            policy = rl.RandomPolicy(seed=seed)
+        options = {"nb_episodes_per_state": 30, "history": rl.History([3])}
+        if learner is not rl.model_based_Monte_Carlo:
+            rate = [None, 1, 0.3, rl.Decay(0.9, 0.1, 7)][seed % 4]
+            options |= {"discount": 0.9, "learning_rate": rate, "initial_quality": seed % 3}
+        if learner not in MONTE_CARLO and seed % 5 == 0:
+            options |= {"max_steps": 2, "starts": [0, 0]}
+        if learner not in COURSE[:4] and seed % 7 < 3:
+            options["epsilon"] = rl.Decay(0.9, 0.05, 4)
+        seen = [learner(environment, start, policy, compiled=compiled, **options)]
+        history = options["history"]
+        seen += [history.estimates, history.returns.tolist(), history.lengths.tolist()]
+        seen += [getattr(policy, "policy_mapping", None), getattr(policy, "epsilon", None)]
+        seen += environment.yield_frame_in_episode(start, policy)
+        return repr([*seen, learner(environment, start, policy, compiled=False, **options)])
+
+    assert everything(compiled=True) == everything(compiled=False)
+
+
+def test_a_long_run_compiles_by_itself_and_leaves_no_trace_of_its_plain_start(monkeypatch):
+    compiled = rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000, compiled=True)
+    ((agent_type, loop),) = [
+        item
+        for item in training._compiled_loops.items()
+        if item[0].__name__ == "QLearningWithUpdate"
+    ]
+    monkeypatch.setattr("ai.reinforcement.engine.compiler.compile_loop", lambda *_: loop)
+    monkeypatch.setattr(training, "_compiled_loops", {})
+    monkeypatch.setattr(training, "TRIAL_SECONDS", 0.0001)
+    monkeypatch.setattr(training, "LONG_SECONDS", 0.0001)
+    assert rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000) == compiled
+    assert agent_type in training._compiled_loops
+
+
+def test_errors_come_through_when_compiled():
+    with pytest.raises(rl.EndlessEpisodeError, match="'a'"):
+        rl.model_free_Monte_Carlo(*players(CIRCLE), compiled=True)
+    environment, start, _ = players(CIRCLE)
+    with pytest.raises(ValueError, match="no action for state 'b'"):
+        rl.sarsa(environment, start, rl.PolicyFromMapping({"a": "go"}), compiled=True)
+
+
+def test_ctrl_c_stops_a_compiled_run_and_keeps_the_policy():
+    rl.qlearning_with_update(*players(rl.MDPGame()), compiled=True)
+    environment, start, policy = players(CIRCLE)
+    threading.Timer(0.5, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        rl.qlearning_with_update(environment, start, policy, 0.5, 1, max_steps=10**15)
+    assert policy.policy_mapping == {"a": "go", "b": "go"}
+
+
+RUN = """
+import ai.reinforcement as rl
+environment = rl.EnvironmentFromMDP(rl.MDPGame())
+print(rl.sarsa(environment, "in", rl.PolicyFromMapping({"in": "quit"}), compiled=True))
+"""
+
+
+@thorough
+def test_the_cache_is_used_and_never_runs_a_stale_rule(python, tmp_path):
+    package = tmp_path / "ai" / "reinforcement"
+    shutil.copytree(Path(rl.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    settings = {"NUMBA_DEBUG_CACHE": "1", "PYTHONDONTWRITEBYTECODE": "1", "NUMBA_CACHE_DIR": ""}
+
+    def edit(name, old, new):
+        (package / name).write_text((package / name).read_text("utf-8").replace(old, new), "utf-8")
+
+    assert "data saved" in python("-c", RUN, **settings).stdout
+    again = python("-c", RUN, **settings).stdout
+    assert "data loaded" in again
+    assert again.endswith("10.0}\n")
+    edit("learners/sarsa.py", "target = reward +", "target = 2 * reward +")
+    assert python("-c", RUN, **settings).stdout.endswith("20.0}\n")
+    edit("engine/agent.py", "(target - row[action])", "(target + 1 - row[action])")
+    assert python("-c", RUN, **settings).stdout.endswith("21.0}\n")
+
+
+@thorough
+def test_it_compiles_where_no_folder_is_writable(python):
+    read_only = "import os\ndef refuse(*_, **__): raise PermissionError\nos.makedirs = refuse\n"
+    result = python(
+        "-c", read_only + RUN + "import sys; print('numba' in sys.modules)", NUMBA_DEBUG_CACHE="1"
+    )
+    assert result.stdout == "{('in', 'quit'): 10.0}\nTrue\n"

@@ -1,0 +1,155 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+import ai.reinforcement as rl
+
+from .problems import CIRCLE, for_random_seeds, random_mapping
+
+both_planners = pytest.mark.parametrize("planner", [rl.value_iteration, rl.policy_iteration])
+
+
+def earned(mdp, solution, discount=1.0):
+    return rl.evaluate_policy(mdp, rl.PolicyFromMapping(solution.policy_mapping), discount).values
+
+
+def brute_force(mapping, discount):
+    """The best that any policy earns, as a sum of 2^30 steps. None if a total is unbounded."""
+    states = list(mapping)
+    best = np.full(len(states), -np.inf)
+    for actions in product(*(list(choices) or [None] for choices in mapping.values())):
+        chain, totals = np.zeros((len(states),) * 2), np.zeros(len(states))
+        for row, (state, action) in enumerate(zip(states, actions, strict=True)):
+            for to, (probability, reward) in mapping[state].get(action, {}).items():
+                chain[row, states.index(to)] += discount * probability
+                totals[row] += probability * reward
+        for _ in range(30):
+            totals, chain = totals + chain @ totals, chain @ chain
+        best = np.maximum(best, totals)
+    return dict(zip(states, best, strict=True)) if abs(best).max() < 1e5 else None
+
+
+@both_planners
+@pytest.mark.parametrize("discount", [0, 0.6, 0.99, 0.9999, 1])
+@for_random_seeds(40)
+def test_no_policy_earns_more_and_the_returned_one_earns_that(planner, discount, seed):
+    # Gains and costs are not mixed at discount 1, where a cycle of both may have no limit.
+    rewards = [(0, 0, -1, -3), (0, 0, 0, 0, 0, 2)][seed % 2] if discount == 1 else (-2, 0, 0, 1)
+    mapping = random_mapping(seed, actions=(1, 3), outcomes=(1, 2), rewards=rewards, leak=0)
+    mdp, best = rl.MDPFromMapping(mapping), brute_force(mapping, discount)
+    if best is None:
+        with pytest.raises(rl.UnboundedError):
+            planner(mdp, discount)
+    else:
+        solution = planner(mdp, discount)
+        assert solution.values == pytest.approx(best, abs=1e-6)
+        assert solution.values == pytest.approx(
+            earned(mdp, solution, discount), abs=1e-9, rel=1e-11
+        )
+
+
+@pytest.mark.parametrize("tolerance", [1, 1e-2, 1e-6])
+@pytest.mark.parametrize("kind", ["grid", "random"])
+def test_the_tolerance_bounds_the_error_on_large_problems(kind, tolerance):
+    if kind == "grid":
+        mdp = rl.MDPGrid(
+            "slip = 2/3\nS" + "." * 39 + "\n" + ("." * 39 + "~\n") * 38 + "." * 39 + "G"
+        )
+    else:
+        mdp = rl.MDPFromMapping(random_mapping(0, 1_200, leak=0))
+    exact, solution = rl.policy_iteration(mdp, 0.99), rl.value_iteration(mdp, 0.99, tolerance)
+    for state in mdp.states[:-1:50]:  # the exact answer solves Bellman's equation
+        backups = (
+            rl.quality(mdp, exact.values, state, a, 0.99) for a in mdp.actions_from_state(state)
+        )
+        assert max(backups) == pytest.approx(exact.values[state], abs=1e-10)
+    assert solution.values == pytest.approx(exact.values, abs=tolerance)
+    assert solution.qualities == pytest.approx(exact.qualities, abs=tolerance)
+    assert solution.values == pytest.approx(earned(mdp, solution, 0.99), abs=tolerance)
+
+
+def test_the_random_policy():
+    assert rl.evaluate_policy(rl.MDPGame(), rl.RandomPolicy()).qualities[
+        "in", "stay"
+    ] == pytest.approx(11.5)
+    qualities = rl.evaluate_policy(rl.MDPMagicTram(2, 13), rl.RandomPolicy()).qualities
+    figures = [qualities[pair] for pair in [(2, "walk"), (2, "tram"), (6, "tram")]]
+    assert figures == pytest.approx([-9.1064, -9.6660, -3.8889], abs=5e-5)
+
+
+def test_an_epsilon_greedy_policy():
+    # V = 0.9 * (13/3 + 2/3 * V) + 0.1 * 10, so V = 4.9 / 0.4.
+    game, policy = rl.MDPGame(), rl.EpsilonGreedyPolicy({"in": "stay"}, 0.1)
+    assert rl.evaluate_policy(game, policy).values["in"] == pytest.approx(12.25)
+    assert rl.best_epsilon_greedy(game, 0.1).values["in"] == pytest.approx(12.25)
+
+
+def test_exploring_keeps_away_from_the_cliff():
+    assert rl.best_epsilon_greedy(rl.MDPCliff(), 0.1).policy_mapping[2, 5] == "N"
+
+
+def test_the_policies_of_the_course():
+    assert rl.value_iteration(rl.MDPGame()).qualities == pytest.approx(
+        {("in", "stay"): 13, ("in", "quit"): 10}
+    )
+    tram = rl.value_iteration(rl.MDPMagicTram(2, 13)).policy_mapping
+    assert [block for block in tram if tram[block] == "tram"] == [3, 6]
+    best = rl.best_actions(rl.value_iteration(rl.MDPSwampIsle()).qualities)
+    assert {cell: row for cell, row in best.items() if len(row) > 1} == {
+        (0, 2): ["E", "S"],
+        (1, 1): ["E", "S"],
+    }
+
+
+@both_planners
+class TestDiscountOne:
+    @pytest.mark.parametrize(("pay", "action"), [(1, "go"), (0, "go"), (-1, "await")])
+    def test_waiting_for_free(self, planner, pay, action):
+        mdp = rl.MDPFromMapping({"s": {"await": {"s": (1, 0)}, "go": {"end": (1, pay)}}, "end": {}})
+        solution = planner(mdp)
+        assert (solution.policy_mapping, solution.values["s"]) == ({"s": action}, max(pay, 0))
+
+    def test_a_loop_that_pays_is_named(self, planner):
+        mapping = {
+            "way in": {"go": {"a": (1, 0)}},
+            "a": {"go": {"b": (1, 3)}, "out": {"end": (1, 50)}},
+        }
+        with pytest.raises(rl.UnboundedError, match="through 'a', 'b'"):
+            planner(rl.MDPFromMapping(mapping | {"b": {"go": {"a": (1, -1)}}, "end": {}}))
+
+    def test_a_trap_that_costs_is_named(self, planner):
+        with pytest.raises(rl.UnboundedError, match="through 'a', 'b'"):
+            planner(rl.MDPFromMapping({"way in": {"go": {"a": (1, 0)}}} | CIRCLE))
+
+    def test_rewards_that_cancel_out(self, planner):
+        def swing(way_out):
+            choices = {"go": {"b": (1, 1)}, "out": {"end": (1, way_out)}}
+            return rl.MDPFromMapping({"a": choices, "b": {"go": {"a": (1, -1)}}, "end": {}})
+
+        assert planner(swing(5)).values == {"a": 5, "b": 4, "end": 0}
+        with pytest.raises(rl.UnboundedError, match="swing"):
+            planner(swing(-5))
+
+
+def test_policy_iteration_recovers_from_a_policy_that_never_ends():
+    cliff = rl.MDPCliff()
+    assert (
+        rl.policy_iteration(cliff, 1.0, dict.fromkeys(cliff.states, "W")).values[cliff.start] == -13
+    )
+
+
+def test_a_policy_that_circles_has_no_value():
+    circling = rl.MDPFromMapping(CIRCLE), rl.PolicyFromMapping({"a": "go", "b": "go"})
+    with pytest.raises(rl.UnboundedError, match="'a', 'b'"):
+        rl.evaluate_policy(*circling)
+    assert rl.value_from_starts(*circling) == (None, False)
+    assert rl.value_from_starts(*circling, 0.5) == (-2, False)
+
+
+def test_a_chain_of_100_000_states():
+    length = 100_000
+    chain = {n: {"quit": {"end": (1, 1)}, "walk": {n + 1: (1, 0)}} for n in range(length)}
+    mdp = rl.MDPFromMapping(chain | {length: {"quit": {"end": (1, 2)}}, "end": {}})
+    assert rl.value_iteration(mdp).values[0] == 2
+    assert rl.value_iteration(mdp, 0.9).values[length - 2] == pytest.approx(2 * 0.81)

@@ -1,0 +1,106 @@
+"""Each way for a student's code to go wrong has its own plain message."""
+
+from dataclasses import replace
+
+import pytest
+
+from ai.reinforcement.course import checker as checking
+from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
+from ai.reinforcement.course.checker import Checker
+
+SARSA = EXERCISES["sarsa"]
+HEAD = "def sarsa(environment, state_, policy, discount=1.0, nb_episodes_per_state=9):\n    "
+CALL = "sarsa(environment, state_, policy, discount, nb_episodes_per_state)"
+thorough = pytest.mark.thorough
+
+
+def check(checker, folder, source, exercise=SARSA):
+    (folder / exercise.file_name).write_bytes(source.encode())
+    return checker.check(exercise, folder)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "words"),
+    [
+        ("raise NotImplementedError", "not started", "Not started"),
+        ("return {", "syntax error", "never closed"),
+        ("return 1 / 0", "exception", "ZeroDivisionError"),
+        ("return [1]", "wrong type", "a list"),
+        (
+            "while True: list(environment.yield_frame_in_episode(state_, policy))",
+            "endless loop",
+            "Endless",
+        ),
+        pytest.param("while True: pass", "endless loop", "still running", marks=thorough),
+        ("exit()", "exit", "exit()"),
+        ("input()", "input", "input()"),
+        (f"import ai.reinforcement as rl; return rl.{CALL}", "handed over", "library"),
+        (f"exec(open({str(CORRECTIONS / 'sarsa.py')!r}).read())", "handed over", "correction"),
+        pytest.param(
+            "eaten = [bytes(range(256)) * 10**5 for _ in range(10**3)]",
+            "out of memory",
+            "memory",
+            marks=thorough,
+        ),
+    ],
+)
+def test_the_message_points_at_the_students_line_alone(checker, tmp_path, body, kind, words):
+    report = check(checker, tmp_path, HEAD + body + "\n")
+    assert (report.kind, report.score) == (kind, 0)
+    assert words in report.text
+    assert "sarsa.py:2" in report.text
+    assert report.text.count(".py:") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("sarsa", "from ai.reinforcement import sarsa"),
+        ("environment", "from ai.reinforcement import EnvironmentFromMDP"),
+        ("epsilon_greedy", "from ai.reinforcement import EpsilonGreedyPolicy"),
+        ("value_iteration", "from ai.reinforcement import greedy_policy, quality, value_iteration"),
+        ("policy_iteration", "from ai.reinforcement import value_iteration as policy_iteration"),
+    ],
+)
+def test_importing_the_answer_does_not_pass(checker, tmp_path, name, source):
+    report = check(checker, tmp_path, source, EXERCISES[name])
+    assert (report.kind, report.score) == ("handed over", 0)
+
+
+def test_floods_crlf_a_bom_and_imports_of_own_files_do_no_harm(checker, tmp_path):
+    noisy = SARSA.correction.replace("= frame\n", "= frame; ic(frame); print('x' * 10**6)\n")
+    (tmp_path / "helper.py").write_text(noisy + "from icecream import ic\n", encoding="utf-8")
+    for line in (
+        "from .helper import sarsa",
+        "from exercises.helper import *",
+        "from helper import sarsa",
+    ):
+        assert check(checker, tmp_path, f"\ufeff# é\r\n{line}\r\n").passed
+
+
+def test_what_the_student_printed_is_shown_as_text(checker, tmp_path):
+    report = check(checker, tmp_path, HEAD + "print('\\x1b[2Jhello'); raise ValueError('\\x07')")
+    assert (report.output, "\\x07" in report.text) == ("\\x1b[2Jhello\n", True)
+
+
+def test_tables_kept_between_calls_are_pointed_out(checker, tmp_path):
+    source = SARSA.correction.replace("defaultdict(float)", "Q").replace("defaultdict(int)", "N")
+    report = check(checker, tmp_path, source + "Q, N = defaultdict(float), defaultdict(int)")
+    assert "start afresh" in report.text
+
+
+@thorough
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("import os; os._exit(0)", "crash"),
+        ("import time; time.sleep(99)", "endless loop"),
+        ("sum(range(10**15))", "endless loop"),
+    ],
+)
+def test_code_that_cannot_be_interrupted_is_stopped(tmp_path, monkeypatch, body, kind):
+    monkeypatch.setattr(checking, "IDLE_SECONDS", 4)
+    with Checker() as checker:
+        assert check(checker, tmp_path, HEAD + body, replace(SARSA, seconds=0.1)).kind == kind
+        monkeypatch.undo()
+        assert check(checker, tmp_path, SARSA.correction).passed
