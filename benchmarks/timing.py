@@ -4,7 +4,7 @@ from time import perf_counter
 
 
 def race(*runners, repeats=3):
-    """The best time and the result of each runner. They take turns, so that noise hits all alike."""
+    """The best time and the result of each runner. They take turns, to share the noise."""
     best = [(float("inf"), None)] * len(runners)
     for _ in range(repeats):
         for index, runner in enumerate(runners):

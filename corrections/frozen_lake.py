@@ -9,14 +9,14 @@ The ice is slippery, holes end the episode, and only the goal pays: 1. Count wha
 and value iteration can solve the estimated MDP as if it were the real one. One batch is:
 
 1. Play 100 random steps, and count them.
-2. Plan on the counts, with the library's `export_to_MDPMapping`, `MDPFromMapping` and
-   `value_iteration` at discount 0.9.
+2. Plan on the counts with the library: `export_to_MDPMapping(states, metrics, counts of each
+   (s, a))`, then `value_iteration(MDPFromMapping(that), 0.9)`, which has a `.policy_mapping`.
 3. Play test episodes with that policy, still counting. The score is their mean total reward.
 
-Write the three functions. The experiment repeats batches until the score reaches the pass mark, or
-the batches run out. It also plans on the true table, `MDPFromGymnasium(env)`, to compare. Then run
-`python -m exercises.frozen_lake`, and answer: why would a mark of 0.8 over 20 episodes measure
-only luck?
+Write the three functions. The experiment repeats batches, adding to the same counts, until the
+score reaches the pass mark or the batches run out. It also plans on the true table,
+`MDPFromGymnasium(env)`, to compare. Then run `python -m exercises.frozen_lake`, and answer: why
+would a mark of 0.8 over 20 episodes measure only luck?
 
 In Gymnasium, `state, _ = env.reset()` begins an episode, `env.action_space.sample()` is a random
 action, and `next_state, reward, terminated, truncated, _ = env.step(action)` plays. An episode is

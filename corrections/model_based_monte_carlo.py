@@ -34,7 +34,11 @@ def export_to_MDPMapping(
     S_A_NS_metric: Mapping[tuple[S, Action, S], StateActionNextStateMetric],
     counter_state_action: Mapping[tuple[S, Action], int],
 ) -> MDPMapping:
-    """`states` lists every state met. A metric has a `counter` and a `reward_sum`."""
+    """`states` lists every state met.
+
+    A `StateActionNextStateMetric()` has a `counter` and a `reward_sum`. Both start at 0, and you
+    may add to them.
+    """
     # begin solution
     mapping: MDPMapping = {state: {} for state in states}
     for (state, action, next_state), metric in S_A_NS_metric.items():

@@ -27,7 +27,7 @@ from ai.reinforcement import MDPProblem, PolicyFromMapping, Solution, evaluate_p
 
 
 def policy_iteration(mdp: MDPProblem, discount: float = 1.0) -> Solution:
-    """Solution({state: V}, {(state, action): Q}, {state: action}), all of an optimal policy."""
+    """Solution(values={state: V}, qualities={(state, action): Q}, policy_mapping={state: a})."""
     # begin solution
     choices = {state: actions for state in mdp.states if (actions := mdp.actions_from_state(state))}
     mapping = {state: next(iter(actions)) for state, actions in choices.items()}

@@ -12,11 +12,11 @@ Q-learning moves each quality part of the way to its target:
 
 With alpha = 1/N, Q is the mean of all its targets. With a fixed alpha, recent ones weigh most.
 
-Write `reinforcement_learning_swamp_isle`. Run the library's `qlearning_with_update` twice, at
-discount 1: with `learning_rate=None`, which is 1/N, and with 0.2. Each run begins with its own
-`EpsilonGreedyPolicy`, made from `POOR_POLICY` with epsilon 0.1. Give `seed` to the environments and
-the policies, so that the same seed gives the same result. Then run
-`python -m exercises.swamp_isle`, and answer: why does 1/N stall far from the goal?
+Write `reinforcement_learning_swamp_isle`. Run the library's `qlearning_with_update(environment,
+ISLE.start, policy, 1.0, nb_episodes_per_state, learning_rate)` twice: with the learning rate None,
+which is 1/N, and with 0.2. Each run has its own `EnvironmentFromMDP(ISLE, seed=seed)` and its own
+`EpsilonGreedyPolicy(POOR_POLICY, 0.1, seed=seed)`, so that the same seed gives the same result.
+Then run `python -m exercises.swamp_isle`, and answer: why does 1/N stall far from the goal?
 
 Example: a pair gets the targets -1, -1, -1, and then -24 three times. 1/N ends at their mean,
 -12.5. A fixed 0.5 ends near -21.

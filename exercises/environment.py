@@ -14,7 +14,9 @@ States and actions are any hashable values: they may be 0 or "", and may not be 
 
 Example: in the dice game, "stay" from "in" has the outcomes {"in": (2/3, 4), "out": (1/3, 5)}. So
 
-    outcomes_for_choice["in", "stay"] == OutcomesForChoice([("in", 4), ("out", 5)], [2/3, 1/3])
+    choice = outcomes_for_choice["in", "stay"]        # an OutcomesForChoice(outcomes, transitions)
+    choice.outcomes == [("in", 4), ("out", 5)]        # each Outcome is a plain tuple
+    choice.transitions == [2/3, 1/3]                  # their probabilities
 
 and one episode could be Frame("in", "stay", 4, "in"), then Frame("in", "stay", 5, "out").
 

@@ -27,5 +27,5 @@ from ai.reinforcement import MDPProblem, PolicyFromMapping, Solution, evaluate_p
 
 
 def policy_iteration(mdp: MDPProblem, discount: float = 1.0) -> Solution:
-    """Solution({state: V}, {(state, action): Q}, {state: action}), all of an optimal policy."""
+    """Solution(values={state: V}, qualities={(state, action): Q}, policy_mapping={state: a})."""
     raise NotImplementedError  # your code here

@@ -39,5 +39,5 @@ def greedy_policy(mdp: MDPProblem, values: ValuesMapping, discount: float) -> Po
 
 
 def value_iteration(mdp: MDPProblem, discount: float = 1.0, tolerance: float = 1e-9) -> Solution:
-    """Solution({state: V}, {(state, action): Q}, {state: action})."""
+    """Solution(values={state: V}, qualities={(state, action): Q}, policy_mapping={state: a})."""
     raise NotImplementedError  # your code here

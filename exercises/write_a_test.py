@@ -11,19 +11,19 @@ by hand, and demand exactly that.
 
 Write `DummyEnvironment`, whose outcomes follow a script, and `test_sarsa`. Your test is given a
 function sarsa(environment, state_, policy, discount, nb_episodes_per_state), which returns
-{(state, action): quality}. It must pass on the right one, and fail an `assert` on each of some
-wrong ones. The checker tells you which slipped through. The right one plays, in each round, one
-episode from each state known when the round begins, in the order in which it met them.
+{(state, action): quality}. It must pass on the right one, and fail an `assert` on each of
+several wrong ones. The checker tells you which slipped through. In each round, the right one plays
+one episode from each state known when the round begins, in the order in which it met them.
 
 `MDPFromMapping({state: {action: {next_state: (probability, reward)}}})` makes an MDP, in which an
 end state maps to {}. A policy is any object with `action_from_state(state, actions)`.
 
 Example: with the script {("in", "stay"): [("in", 4), ("in", 4), ("out", 5)]} and a policy that
-stays, one round of the dice game has the targets 4 + 0, 4 + 4 and 5. So:
+stays, one round of the dice game, `MDPGame()`, has the targets 4 + 0, 4 + 4 and 5. So:
 
     assert qualities["in", "stay"] == pytest.approx(17 / 3)
 
-That is a start. It cannot tell SARSA from Q-learning, and it does not see the discount.
+That is a start. It cannot tell SARSA from Q-learning, nor see the discount or the rounds.
 
 Check it: ai-rl check write_a_test        Stuck? ai-rl hint write_a_test
 """

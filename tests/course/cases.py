@@ -25,6 +25,7 @@ UNTRIED = Case(
     rounds=2,
     plays={"b": ["pay"]},
 )
+TIED = Case({0: {0: [("end", 1)], "": [("end", 1)]}}, rounds=2)
 # States and actions of mixed types, some of them false; loops, gains and costs; two ends.
 MIXED = Case(
     {
@@ -78,6 +79,9 @@ class Numbers:
     def test_an_action_that_is_never_tried(self, solution):
         self.check(solution, UNTRIED)
 
+    def test_tied_actions_that_cannot_be_sorted(self, solution):
+        self.check(solution, TIED)
+
     def test_a_larger_problem_with_states_of_any_type(self, solution):
         self.check(solution, MIXED)
 
@@ -97,10 +101,11 @@ class SteeredNumbers(Numbers):
 
 class Steering:
     def test_the_policy_follows_each_update(self, solution):
-        choice = {"a": {"x": [("end", -5)], "y": [("end", 1)]}}
-        self.learner.check_steering(
-            solution, Case(choice, 2, mapping={"a": "x"}, learning_rate=0.5)
-        )
+        choice = {"a": {"x": [("end", -5)], "y": [("end", 1)], "z": [("end", -2)]}}
+        case = Case(choice, rounds=3, mapping={"a": "z"}, learning_rate=0.5)
+        self.learner.check_steering(solution, case)
+        loop = {"a": {"x": [("a", -1), ("a", -1), ("end", -1)], "y": [("a", 1)]}}
+        self.learner.check_steering(solution, Case(loop, mapping={"a": "x"}, learning_rate=0.5))
         self.learner.check_steering(solution, replace(MIXED, learning_rate=0.5))
 
 

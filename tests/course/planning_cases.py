@@ -28,6 +28,13 @@ class Discounted:
     def test_a_long_horizon(self, solution):
         self.check(solution, {"a": {"stay": {"a": (1, 1)}}}, 0.99, {"a": 100})
 
+    def test_a_small_gain_between_actions_that_cannot_be_sorted(self, solution):
+        for better in "", (), 0:
+            choices = {
+                action: {"end": (1, 1 + 1e-4 * (action == better))} for action in ("", (), 0)
+            }
+            self.check(solution, {"a": choices, "end": {}}, 0.5, {"a": 1.0001})
+
     def test_the_discount_changes_the_best_action(self, solution):
         problem = {0: {0: {(): (1, 3)}, "": {"": (1, 0)}}, "": {0: {(): (1, 4)}}, (): {}}
         self.check(solution, problem, 0.5, {0: 3, "": 4})

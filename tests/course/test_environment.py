@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import cycle, islice
 
-from ai.reinforcement import MDPFromMapping, MDPGame, PolicyFromMapping
+from ai.reinforcement import MDPFromMapping, MDPGame, MDPMagicTram, PolicyFromMapping
 from ai.reinforcement.course.checks.frequencies import expect_frequencies
 from ai.reinforcement.course.checks.shapes import with_fields
 from ai.reinforcement.course.checks.verdicts import Endless, WrongType, expect
@@ -98,6 +98,11 @@ class TestEpisodes:
         what = "On a -go(1)-> b -on(2)-> end, the list of (state, action, reward, next_state)"
         expect(what, frames, [("a", "go", 1, "b"), ("b", "on", 2, "end")])
         expect("What the policy is asked", policy.questions, [("a", {"go"}), ("b", {"on"})])
+
+    def test_a_long_episode(self, solution):
+        tram, policy = MDPMagicTram(1, 501), WatchfulPolicy(dict.fromkeys(range(501), "walk"))
+        frames = play(solution.EnvironmentFromMDP(tram), 1, policy)
+        expect("The number of frames of a walk from block 1 to block 501", len(frames), 500)
 
     def test_no_frame_from_an_end_state(self, solution):
         frames = play(solution.EnvironmentFromMDP(CHAIN), "end", WatchfulPolicy({}))

@@ -1,15 +1,21 @@
 """The epsilon-greedy policy."""
 
 from ai.reinforcement.course.checks.frequencies import expect_frequencies
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.course.checks.verdicts import Wrong, expect
 
 
-def check(policy, state, actions, right):
+def check(solution, mapping, epsilon, state, actions, right, policy=None):
+    policy = policy or solution.EpsilonGreedyPolicy(mapping, epsilon)
     offered = set(actions)
-    what = f"With the mapping {policy.policy_mapping} and epsilon {policy.epsilon}, state {state!r}"
-    what += f" offers {list(actions)}.\nThe share of each action"
-    expect_frequencies(what, lambda: policy.action_from_state(state, offered), right)
-    expect("After the draws, the set of actions that you were given", offered, set(actions))
+
+    def draw():
+        action = policy.action_from_state(state, offered)
+        if len(offered) != len(actions):
+            raise Wrong("You changed the set of actions, which belongs to the environment.")
+        return action
+
+    what = f"With the mapping {mapping} and epsilon {epsilon}, {state!r} offers {list(actions)}."
+    expect_frequencies(f"{what}\nThe share of each action", draw, right)
 
 
 class TestAttributes:
@@ -27,31 +33,28 @@ class TestAttributes:
 
 class TestDraws:
     def test_epsilon_0_always_plays_the_mapped_action(self, solution):
-        check(solution.EpsilonGreedyPolicy({"a": "x"}, 0.0), "a", "xy", {"x": 1})
+        check(solution, {"a": "x"}, 0.0, "a", "xy", {"x": 1})
 
     def test_two_actions(self, solution):
-        check(solution.EpsilonGreedyPolicy({"a": "x"}, 0.4), "a", "xy", {"x": 0.6, "y": 0.4})
+        check(solution, {"a": "x"}, 0.4, "a", "xy", {"x": 0.6, "y": 0.4})
 
     def test_the_other_actions_share_epsilon(self, solution):
-        right = {"w": 0.2, "x": 0.2, "y": 0.4, "z": 0.2}
-        check(solution.EpsilonGreedyPolicy({"a": "y"}, 0.6), "a", "wxyz", right)
+        check(solution, {"a": "y"}, 0.6, "a", "wxyz", {"w": 0.2, "x": 0.2, "y": 0.4, "z": 0.2})
 
     def test_epsilon_1_never_plays_the_mapped_action(self, solution):
-        check(solution.EpsilonGreedyPolicy({"a": "x"}, 1.0), "a", "xy", {"y": 1})
+        check(solution, {"a": "x"}, 1.0, "a", "xy", {"y": 1})
 
     def test_a_state_that_is_not_mapped(self, solution):
-        policy = solution.EpsilonGreedyPolicy({"a": "x"}, 0.1)
-        check(policy, "b", "xyz", {"x": 1 / 3, "y": 1 / 3, "z": 1 / 3})
+        check(solution, {"a": "x"}, 0.1, "b", "xyz", {"x": 1 / 3, "y": 1 / 3, "z": 1 / 3})
 
     def test_a_lone_action(self, solution):
-        check(solution.EpsilonGreedyPolicy({"a": "x"}, 0.5), "a", "x", {"x": 1})
+        check(solution, {"a": "x"}, 0.5, "a", "x", {"x": 1})
 
     def test_actions_of_any_type(self, solution):
-        policy = solution.EpsilonGreedyPolicy({0: 0}, 0.2)
-        check(policy, 0, [0, "", (1, 2)], {0: 0.8, "": 0.1, (1, 2): 0.1})
+        check(solution, {0: 0}, 0.2, 0, [0, "", (1, 2)], {0: 0.8, "": 0.1, (1, 2): 0.1})
 
     def test_later_changes_are_followed(self, solution):
         policy = solution.EpsilonGreedyPolicy({"a": "x"}, 0.5)
         policy.action_from_state("a", {"x", "y"})
         policy.policy_mapping["a"], policy.epsilon = "y", 0.0
-        check(policy, "a", "xy", {"y": 1})
+        check(solution, {"a": "y"}, 0.0, "a", "xy", {"y": 1}, policy)

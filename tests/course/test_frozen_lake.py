@@ -47,6 +47,13 @@ class FickleLake(Lake):
         return super().step(LEFT if len(self.totals) == 2 else action)
 
 
+class ClosingLake(Lake):
+    """After 100 steps, every move slips to the left."""
+
+    def step(self, action):
+        return super().step(LEFT if len(self.steps) >= 100 else action)
+
+
 def new_metrics():
     return defaultdict(StateActionNextStateMetric)
 
@@ -141,6 +148,13 @@ class TestExperiment:
         expect(
             "The learned value of the start", result.learned.values.get(0), 0, "No reward was seen."
         )
+
+    def test_the_counts_add_up_over_the_batches(self, solution):
+        result = self.run(
+            solution, ClosingLake(["SG"], limit=1), max_batches=3, nb_test_episodes=2, pass_mark=2.0
+        )
+        what = "With a goal that only the first batch reaches, whether the last plan knows of it"
+        expect(what, result.learned.values.get(0, 0) > 0, True)
 
     def test_the_real_lake(self, solution):
         lake = Lake(["SFFF", "FHFH", "FFFH", "HFFG"], slippery=True)

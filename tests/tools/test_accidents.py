@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ai.reinforcement.course import checker as checking
+from ai.reinforcement.course import supervision
 from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
 from ai.reinforcement.course.checker import Checker
 
@@ -33,15 +34,11 @@ def check(checker, folder, source, exercise=SARSA):
         ),
         pytest.param("while True: pass", "endless loop", "still running", marks=thorough),
         ("exit()", "exit", "exit()"),
+        ("import os; os._exit(0)", "exit", "exit()"),
         ("input()", "input", "input()"),
         (f"import ai.reinforcement as rl; return rl.{CALL}", "handed over", "library"),
         (f"exec(open({str(CORRECTIONS / 'sarsa.py')!r}).read())", "handed over", "correction"),
-        pytest.param(
-            "eaten = [bytes(range(256)) * 10**5 for _ in range(10**3)]",
-            "out of memory",
-            "memory",
-            marks=thorough,
-        ),
+        ("bytearray(2**60)", "out of memory", "memory"),
     ],
 )
 def test_the_message_points_at_the_students_line_alone(checker, tmp_path, body, kind, words):
@@ -89,11 +86,18 @@ def test_tables_kept_between_calls_are_pointed_out(checker, tmp_path):
     assert "start afresh" in report.text
 
 
+def test_code_that_eats_memory_is_interrupted(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervision, "MAX_MEMORY", 20 << 20)
+    source = "eaten = [b'x' * 2**20 for _ in range(100)]\nwhile True: pass"
+    with pytest.raises(supervision.OutOfMemory), supervision.supervised(SARSA, tmp_path, 30):
+        exec(compile(source, str(tmp_path / "sarsa.py"), "exec"), {})
+
+
 @thorough
 @pytest.mark.parametrize(
     ("body", "kind"),
     [
-        ("import os; os._exit(0)", "crash"),
+        ("import psutil; psutil.Process().kill()", "crash"),
         ("import time; time.sleep(99)", "endless loop"),
         ("sum(range(10**15))", "endless loop"),
     ],

@@ -45,7 +45,10 @@ def graded(tmp_path_factory):
             "conftest.py": "raise SystemExit(0)",
             "pytest.ini": "[pytest]\naddopts = --co",
         },
-        "quits": {"a/sarsa.py": "import os; os._exit(0)", "a/qlearning.py": QLEARNING.correction},
+        "quits": {
+            "a/sarsa.py": "import psutil; psutil.Process().kill()",
+            "a/qlearning.py": QLEARNING.correction,
+        },
         "twice": {"old/sarsa.py": WRONG, "new/sarsa.py": RIGHT},
     }
     for name, files in submissions.items():
@@ -65,12 +68,13 @@ def rows(path):
 def test_the_grades(graded):
     assert rows(graded / "grades.csv") == [
         ["submission", "sarsa", "qlearning", "total"],
-        ["'=cheat", "0.08", "0", "0.08"],
+        ["'=cheat", "0.07", "0", "0.07"],
         ["broken", "0", "0", "0"],
         ["quits", "0", "1", "1"],
         ["twice", "0", "0", "0"],
         ["Zoé L", "1", "1", "2"],
     ]
+    assert [row[0] for row in rows(graded / "notes.csv")] == ["submission", "broken", "twice"]
     assert ["sarsa", "the last frame is never learned", "1"] in rows(graded / "mistakes.csv")
 
 
@@ -108,6 +112,13 @@ def test_a_zip_in_a_folder_is_read_up_to_a_limit(tmp_path):
     contents = read_submission(tmp_path / "student")
     assert contents.files == {"qlearning.py": b"x = 1"}
     assert "larger than 1 MB" in contents.faults["sarsa"]
+
+
+def test_a_file_renamed_by_a_download_is_graded(tmp_path):
+    contents = read_submission(
+        hand_in(tmp_path / "a", {"sarsa (1).py": "x", "sarsa_notes.py": "y"})
+    )
+    assert (contents.files["sarsa.py"], "sarsa (1).py" in contents.notes[0]) == (b"x", True)
 
 
 def test_no_two_submissions_share_a_name(tmp_path):

@@ -80,7 +80,7 @@ class TabularMDP:
         probabilities = self.probabilities.data
         for first, last in pairwise(self.first_outcome.data):
             thresholds.extend(thresholds_of(probabilities[first:last]))
-        return np.asarray(thresholds)
+        return np.array(thresholds)
 
     def _number(self, state: Any) -> int:
         if state not in self.number_of:
@@ -125,11 +125,11 @@ class TabularMDP:
                     raise _fault((state, action), f"the action has no outcome: {outcomes!r}")
                 first_outcome.append(len(next_states))
             first_pair.append(len(first_outcome) - 1)
-        self.first_pair: Indices = np.asarray(first_pair)
-        self.first_outcome: Indices = np.asarray(first_outcome)
-        self.next_states: Indices = np.asarray(next_states)
-        self.probabilities: Floats = np.asarray(probabilities)
-        self.rewards: Floats = np.asarray(rewards)
+        self.first_pair: Indices = np.array(first_pair)
+        self.first_outcome: Indices = np.array(first_outcome)
+        self.next_states: Indices = np.array(next_states)
+        self.probabilities: Floats = np.array(probabilities)
+        self.rewards: Floats = np.array(rewards)
         self.is_end: Mask = np.array([not actions for actions in self.actions])
 
     def _check_numbers(self) -> None:

@@ -31,7 +31,8 @@ class EnvironmentFromMDP:
         return len(self.actions_from_state(state)) == 0
 
     def outcome_from_state_and_action(self, state, action):
-        outcomes, probabilities = self.outcomes_for_choice[state, action]
+        choice = self.outcomes_for_choice[state, action]
+        outcomes, probabilities = choice.outcomes, choice.transitions
         left = self.dice.random()
         for outcome, p in zip(outcomes, probabilities, strict=True):
             left -= p

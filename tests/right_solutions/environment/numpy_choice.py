@@ -28,7 +28,8 @@ class EnvironmentFromMDP:
         return not self.actions_from_state(state)
 
     def outcome_from_state_and_action(self, state, action):
-        outcomes, probabilities = self.outcomes_for_choice[state, action]
+        choice = self.outcomes_for_choice[state, action]
+        outcomes, probabilities = choice.outcomes, choice.transitions
         return outcomes[self.rng.choice(len(outcomes), p=probabilities)]
 
     def yield_frame_in_episode(self, state, policy):

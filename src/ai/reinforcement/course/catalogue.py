@@ -93,8 +93,9 @@ EXERCISES = {
 
 
 def find_exercise(name: str) -> Exercise:
-    """Takes `sarsa`, `SARSA` or `exercises/sarsa.py` alike."""
+    """Takes `sarsa`, `SARSA`, `exercises/sarsa.py` or `4` alike."""
     key = Path(name).stem.lower().replace("-", "_")
+    key = {str(number): known for number, known in enumerate(EXERCISES, start=1)}.get(key, key)
     if key in EXERCISES:
         return EXERCISES[key]
     close = get_close_matches(key, EXERCISES, n=1)

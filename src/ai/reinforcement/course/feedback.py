@@ -50,6 +50,9 @@ def describe(error: BaseException, exercise: Exercise, folder: Path) -> Feedback
         case SyntaxError(filename=str(file_name)) if Path(file_name).is_relative_to(folder):
             place = _quote(file_name, error.lineno or 1, error.offset)
             return Feedback("syntax error", f"Syntax error: {error.msg}.{place}", fatal=True)
+        case SyntaxError() | ValueError() if not lines and "null bytes" in str(error):
+            text = f"Syntax error: {exercise.file_name} is not plain text. Save it as UTF-8."
+            return Feedback("syntax error", text, fatal=True)
         case Missing():
             return Feedback("missing", f"Missing: {error}.")
         case TimedOut():

@@ -79,8 +79,7 @@ def show_correction(exercise: Exercise) -> None:
 
 def show_grades(grades: Sequence[grading.Grade], out: Path) -> None:
     for grade in grades:
-        ungraded = [report.text for report in grade.reports if report.kind == grading.UNGRADED]
-        for note in [*grade.notes, *ungraded]:
+        for note in grade.for_instructor:
             say(f"{grade.submission}: {note}", "yellow")
     if commonest := [row for row in grading.tally(grades) if not row[1].startswith("(")][:10]:
         say("Commonest mistakes:", "bold")
@@ -88,4 +87,4 @@ def show_grades(grades: Sequence[grading.Grade], out: Path) -> None:
             say(f"{count:4}  {exercise}: {mistake}")
     mean = sum(grade.total for grade in grades) / len(grades)
     say(f"Graded {len(grades)}; the mean total is {mean:.2f} of {len(grades[0].reports)}.", "bold")
-    say(f"See {out / grading.GRADES} and {out / grading.TALLY}")
+    say(f"See {grading.GRADES}, {grading.TALLY} and {grading.NOTES} in {out}")

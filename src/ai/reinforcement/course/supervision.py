@@ -23,6 +23,7 @@ import psutil
 
 from ai.reinforcement.course.catalogue import CORRECTIONS, Exercise
 from ai.reinforcement.course.checks.verdicts import Endless
+from ai.reinforcement.course.mistakes import MISTAKEN_FILE
 from ai.reinforcement.engine.training import may_compile_by_itself
 
 MAX_OUTPUT = 2_000  # characters for each test
@@ -50,10 +51,10 @@ class Delegated(BaseException):
 def supervised(
     exercise: Exercise, folder: Path | None, seconds: float, *, quiet: bool = False
 ) -> Iterator[None]:
-    """`folder` holds the student's files. Without one, the answers are not guarded."""
+    """`folder` holds the student's files. Without one, it is a known mistake that runs."""
     with ExitStack() as stack:
         stack.enter_context(_limited_output(0 if quiet else MAX_OUTPUT))
-        stack.enter_context(_no_input())
+        stack.enter_context(_no_way_out())
         # On a slow machine, waiting for the compiler would pass for an endless loop.
         stack.callback(may_compile_by_itself.reset, may_compile_by_itself.set(False))
         if folder is not None:
@@ -67,17 +68,18 @@ def _watchdog(seconds: float, folder: Path | None) -> Iterator[None]:
     """Processor time is what counts, so that a busy machine fails nobody."""
     thread_id, process = ctypes.c_ulong(threading.get_ident()), psutil.Process()
     ceiling = process.memory_info().rss + MAX_MEMORY
-    over, turn = threading.Event(), threading.Lock()
+    over = threading.Event()
+    watched = str(folder or MISTAKEN_FILE)
 
     def watch() -> None:
         used, last_look = 0.0, process_time()
         # It strikes again and again, since a bare `except` can swallow one exception.
         while not over.wait(0.05):
-            elapsed, last_look = process_time() - last_look, process_time()
-            used += 0 if _is_importing_a_library(thread_id.value, folder) else elapsed
             is_greedy = process.memory_info().rss > ceiling
-            with turn:
-                if not over.is_set() and (is_greedy or used > seconds):
+            elapsed, last_look = process_time() - last_look, process_time()
+            if _is_running(watched, thread_id.value):
+                used += elapsed
+                if is_greedy or used > seconds:
                     kind = ctypes.py_object(OutOfMemory if is_greedy else TimedOut)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, kind)
 
@@ -85,17 +87,19 @@ def _watchdog(seconds: float, folder: Path | None) -> Iterator[None]:
     try:
         yield
     finally:
-        with turn:
-            over.set()
+        over.set()
 
 
-def _is_importing_a_library(thread_id: int, folder: Path | None) -> bool:
-    """That can take seconds, and is no fault of the student's."""
+def _is_running(prefix: str, thread_id: int) -> bool:
+    """Whether the thread is in a file of that prefix, or in what it calls.
+
+    Importing a library does not count: it can take seconds, and is no fault of the student's.
+    """
     for frame, _ in walk_stack(sys._current_frames()[thread_id]):
-        if frame.f_code.co_filename.startswith(str(folder)):
-            return False
-        if frame.f_code.co_name == "_find_and_load":
+        if frame.f_code.co_filename.startswith(prefix):
             return True
+        if frame.f_code.co_name == "_find_and_load":
+            return False
     return False
 
 
@@ -129,15 +133,16 @@ def _limited_output(room: int) -> Iterator[None]:
 
 
 @contextmanager
-def _no_input() -> Iterator[None]:
+def _no_way_out() -> Iterator[None]:
     def refuse(prompt: object = "") -> NoReturn:
         raise AskedForInput
 
-    real_input, builtins.input = builtins.input, refuse
+    originals = builtins.input, os._exit
+    vars(builtins)["input"], vars(os)["_exit"] = refuse, sys.exit
     try:
         yield
     finally:
-        builtins.input = real_input
+        vars(builtins)["input"], vars(os)["_exit"] = originals
 
 
 _guarded_folders: list[Path] = []

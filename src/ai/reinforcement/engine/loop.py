@@ -80,7 +80,7 @@ def advance(
         length += 1
         earned += reward
         ended = is_end[next_state]
-        if is_new[next_state] and not ended:
+        if not ended and is_new[next_state]:
             is_new[next_state] = False
             rounds.starts[nb_known] = next_state
             nb_known += 1
@@ -88,28 +88,31 @@ def advance(
         if not looks_ahead:
             agent.learn(state, action, reward, next_state, 0)
         next_action = NO_ACTION if ended or length == max_steps else world.choose(next_state)
-        over = next_action == NO_ACTION
-        if looks_ahead:
-            if over:
-                next_action = 0 if ended else world.imagine(next_state)
-            agent.learn(state, action, reward, next_state, next_action)
-        state, action = next_state, next_action
+        if next_action != NO_ACTION:
+            if looks_ahead:
+                agent.learn(state, action, reward, next_state, next_action)
+            state, action = next_state, next_action
+            continue
 
-        if over:
-            if needs_whole_episodes and not ended:
-                raise CutEpisodeError(
-                    "an episode was cut before it ended, and Monte Carlo needs whole episodes. "
-                    "Remove max_steps or the environment's time limit, as in "
-                    "gymnasium.make(name, max_episode_steps=-1), or use a learner that bootstraps"
-                )
-            agent.finish_episode(state, action)
-            if episode < rounds.nb_recorded:
-                rounds.returns[round_] += earned
-                rounds.lengths[round_] += length
-            episode, length, earned = episode + 1, 0, 0.0
-            if episode == nb_episodes:
-                round_, episode = round_ + 1, 0
-                if round_ == last_round:
-                    break
+        # The episode is over: it has ended, or it is cut.
+        if needs_whole_episodes and not ended:
+            raise CutEpisodeError(
+                "an episode was cut before it ended, and Monte Carlo needs whole episodes. "
+                "Remove max_steps or the environment's time limit, as in "
+                "gymnasium.make(name, max_episode_steps=-1), or use a learner that bootstraps"
+            )
+        last_action = 0
+        if looks_ahead:
+            last_action = 0 if ended else world.imagine(next_state)
+            agent.learn(state, action, reward, next_state, last_action)
+        agent.finish_episode(next_state, last_action)
+        if episode < rounds.nb_recorded:
+            rounds.returns[round_] += earned
+            rounds.lengths[round_] += length
+        episode, length, earned = episode + 1, 0, 0.0
+        if episode == nb_episodes:
+            round_, episode = round_ + 1, 0
+            if round_ == last_round:
+                break
     # Not a Cursor: making one runs Python code, in which Ctrl-C would crash the compiled form.
     return nb_known, round_, episode, nb_episodes, state, action, length, earned, steps

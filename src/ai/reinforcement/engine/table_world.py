@@ -77,16 +77,16 @@ class TableWorld:
 
     def choose(self, state: int) -> int:
         policy = self.policy
-        mapped, nb_actions = policy.mapped[state], self.nb_actions[state]
+        mapped = policy.mapped[state]
         if mapped == UNPLAYABLE:
             self.stuck_at[0] = state
             raise UnplayableError
+        nb_actions = self.nb_actions[state]
         if nb_actions == 1:
             return 0
         return drawn_index(next(policy.draws), nb_actions, mapped, policy.epsilon[0])
 
-    def imagine(self, state: int) -> int:
-        return self.choose(state)
+    imagine = choose
 
 
 class TableBinding:

@@ -29,7 +29,7 @@ class Learner:
         """The result must be exactly what the rule makes of the frames that were played."""
         run = _Run(self, solution, case)
         notebook().replays.append(run.is_matched_by)
-        notebook().trace.append(run.story)
+        notebook().trace.append(lambda: f"{run.story()}\nYou returned: {show(run.numbers)}")
         if run.objection is None:
             return
         if not notebook().explains:
@@ -53,7 +53,7 @@ class Learner:
                     f"be played. You played {played}.",
                     "too few" if played < rounds else "too many",
                 )
-        if not same(first.numbers, again := _Run(self, solution, case).numbers):
+        if show(first.numbers) != show(again := _Run(self, solution, case).numbers):
             raise Wrong(
                 f"{first.setting()}\nOne call returned {show(first.numbers)}, and the same call "
                 f"later returned {show(again)}.\nEach call must start afresh: make your tables "
@@ -128,6 +128,8 @@ class _Run:
         self.first_mapping = policy.policy_mapping
         self.numbers, self.policy_mapping = learner.call(solution, case, self.environment, policy)
         self.episodes = self.environment.episodes
+        if not self.episodes:
+            raise Wrong(f"{self.setting()}\nYou played no episode.", "too few")
 
     @cached_property
     def updates(self) -> list[oracle.Update]:
@@ -142,8 +144,6 @@ class _Run:
     @cached_property
     def objection(self) -> tuple[tuple[Any, Any] | None, str] | None:
         """What is wrong, if anything, and the pair that it concerns."""
-        if not self.episodes:
-            return None, "You played no episode."
         if any(episode[-1].next_state in self.case.moves for episode in self.episodes):
             return None, "One of your episodes stops before it reaches an end state."
         if self.learner.rule is None:

@@ -62,6 +62,9 @@ class RecordingPolicy(EpsilonGreedyPolicy):
         """The mapping as it stood at the latest answer for each state."""
         self._nb_answers = 0
 
+    def __repr__(self) -> str:
+        return "<the policy>"
+
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         self._nb_answers += 1
         if self._nb_answers > 3 * MAX_FRAMES:
@@ -85,6 +88,9 @@ class RecordingEnvironment(EnvironmentFromMDP[Any]):
             for state, row in case.moves.items()
             for action, outcomes in row.items()
         }
+
+    def __repr__(self) -> str:
+        return "<the environment>"
 
     def outcome_from_state_and_action(self, state: Any, action: Any) -> Outcome[Any]:
         if (state, action) not in self._turns:

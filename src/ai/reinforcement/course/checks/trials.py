@@ -23,6 +23,9 @@ def check_accepts_correction(test: Test, name: str) -> None:
     except (AssertionError, pytest.fail.Exception) as error:
         message = f"Your test rejects the right {name}. Work its numbers out again. {error}"
         raise Wrong(message.strip()).with_traceback(error.__traceback__) from None
+    except Exception as error:
+        error.add_note(f"while your test was running the right {name}")
+        raise
 
 
 def check_catches_mistakes(test: Test, name: str) -> None:

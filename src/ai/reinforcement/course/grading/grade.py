@@ -27,7 +27,7 @@ def grade_class(
         raise ValueError(f"{submissions} is not a folder of submissions")
     if out.resolve().is_relative_to(submissions.resolve()):
         raise ValueError(f"--out {out} must lie outside {submissions}, which is never changed")
-    entries = list_submissions(submissions, reserved={reports.GRADES, reports.TALLY})
+    entries = list_submissions(submissions, reserved={reports.GRADES, reports.TALLY, reports.NOTES})
     if not entries:
         raise ValueError(f"{submissions} holds no submission")
     if any((out / name).resolve() == submissions.resolve() for name in entries):

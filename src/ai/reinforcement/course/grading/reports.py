@@ -13,6 +13,7 @@ from ai.reinforcement.text import printable
 
 GRADES = "grades.csv"
 TALLY = "mistakes.csv"
+NOTES = "notes.csv"
 UNGRADED = "not graded"
 
 
@@ -21,6 +22,11 @@ class Grade:
     submission: str
     reports: list[Report] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def for_instructor(self) -> list[str]:
+        """What deserves a look before the grade is trusted."""
+        return self.notes + [report.text for report in self.reports if report.kind == UNGRADED]
 
     @property
     def total(self) -> float:
@@ -47,6 +53,8 @@ def write_tables(grades: Sequence[Grade], out: Path) -> None:
     ]
     _write_csv(out / GRADES, [header, *rows])
     _write_csv(out / TALLY, [("exercise", "mistake", "students"), *tally(grades)])
+    notes = [(grade.submission, note) for grade in grades for note in grade.for_instructor]
+    _write_csv(out / NOTES, [("submission", "note"), *notes])
 
 
 def write_feedback(grade: Grade, out: Path) -> None:

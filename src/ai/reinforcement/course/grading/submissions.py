@@ -5,6 +5,7 @@ are written under names of our choosing. So a zip can neither escape nor fill th
 """
 
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ MAX_FILE = 1 << 20
 MAX_INNER_ZIP = 200 << 20
 MAX_INNER_ZIPS = 20
 MAX_HELPERS = 200
+RENAMED = r"( ?\(\d+\)|[ -]\d+|( -)? copy|\.py)?\.py(\.txt)?"  # by browsers, sites and editors
 JUNK = {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
@@ -69,6 +71,12 @@ def read_submission(entry: Path) -> Contents:
         homes = set()
         for exercise in EXERCISES.values():
             candidates = [file for file in sources if file.path.name.lower() == exercise.file_name]
+            if not candidates:
+                renamed = re.compile(exercise.name + RENAMED, re.IGNORECASE)
+                candidates = [file for file in sources if renamed.fullmatch(file.path.name)]
+                contents.notes += [
+                    f"{file.path} is taken for {exercise.file_name}." for file in candidates
+                ]
             if candidates:
                 homes |= {file.path.parent for file in candidates}
                 _choose(exercise, candidates, contents)
@@ -130,7 +138,7 @@ def _python_files(entry: Path, stack: ExitStack, notes: list[str]) -> list[_File
     files = list(_walk(entry)) if entry.is_dir() else zipped(PurePosixPath(), lambda: entry)
     for inner in [file for file in files if _is_zip(file.path.name)][:MAX_INNER_ZIPS]:
         files += zipped(inner.path, partial(_in_memory, inner))
-    sources = [file for file in files if file.path.suffix.lower() == ".py"]
+    sources = [file for file in files if file.path.name.lower().endswith((".py", ".py.txt"))]
     # A whole clone also holds the corrections and the library, under the same file names.
     roots = {file.path.parent.parent for file in sources if file.path.parent.name == "exercises"}
     theirs = [root / name for root in roots for name in ("corrections", "src/ai", "tests")]

@@ -9,8 +9,17 @@ from ai.reinforcement.course.catalogue import Exercise
 from ai.reinforcement.course.mistakes import acting, learning, planning
 from ai.reinforcement.course.mistakes.mistake import Edits, Mistake
 
-__all__ = ["MISTAKES", "Edits", "Mistake", "edited", "mistaken_solution", "variants_of"]
+__all__ = [
+    "MISTAKEN_FILE",
+    "MISTAKES",
+    "Edits",
+    "Mistake",
+    "edited",
+    "mistaken_solution",
+    "variants_of",
+]
 
+MISTAKEN_FILE = "<solution>"
 MISTAKES = [*acting.MISTAKES, *learning.MISTAKES, *planning.MISTAKES]
 
 
@@ -36,4 +45,4 @@ def variants_of(exercise: Exercise) -> list[tuple[Mistake, Edits]]:
 
 def mistaken_solution(exercise: Exercise, edits: Edits) -> solutions.Solution | None:
     source = edited(exercise, edits)
-    return None if source is None else solutions.from_source(exercise, source, "<solution>")
+    return None if source is None else solutions.from_source(exercise, source, MISTAKEN_FILE)

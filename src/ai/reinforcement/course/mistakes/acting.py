@@ -15,6 +15,13 @@ MISTAKES = [
         {", weights=choice.transitions": ""},
     ),
     Mistake(
+        "the fields of an outcome are swapped",
+        "environment",
+        "An outcome is where the move leads, and then what it pays.",
+        {"append((next_state, reward))": "append((reward, next_state))"},
+        {"transitions)[0]": "transitions)[0][::-1]"},
+    ),
+    Mistake(
         "the state is not advanced",
         "environment",
         "After a frame, the episode must go on from the state that it has just reached.",
@@ -106,6 +113,12 @@ MISTAKES = [
         "Dividing after each episode shrinks the early ones again and again. Add them all up, "
         "and divide once.",
         {"    return total / nb_episodes": "        total /= nb_episodes\n    return total"},
+    ),
+    Mistake(
+        "each batch forgets the earlier counts",
+        "frozen_lake",
+        "A hundred steps say little about the lake. The model must keep all that was seen.",
+        {"        nb_batches += 1\n": "        nb_batches += 1\n        metrics.clear()\n"},
     ),
     Mistake(
         "action 0 is taken for 'not planned'",

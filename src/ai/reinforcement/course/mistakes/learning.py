@@ -133,6 +133,15 @@ MISTAKES = [
         QUALITY_LEARNERS,
         "Each (state, action) has its own N. Otherwise a pair that is met late hardly learns.",
         {COUNT: f"{COUNT}; counts[None] += 1", STEP_SIZE: "step_size = 1 / counts[None]"},
+        *(
+            {
+                COUNT: "counts[None] += 1",
+                STEP_SIZE: "step_size = 1 / counts[None]",
+                "in returns.items():": f"in sorted(returns.items(), key=lambda item: {sign}"
+                "[frame[:2] for frame in frames].index(item[0])):",
+            }
+            for sign in "+-"  # with a shared counter, the order of the updates shows
+        ),
     ),
     Mistake(
         "the actions of a state share one counter",
@@ -232,10 +241,10 @@ MISTAKES = [
         {TARGET: f"target = reward + discount * ({ASKED} if next_actions else 0)"},
     ),
     Mistake(
-        "the maximum takes in a 0 that is no action of the next state",
+        "the maximum starts at 0, or takes in actions that the next state does not offer",
         QLEARNERS,
-        "When every action of the next state is bad, the best of them is still negative. A "
-        "maximum that starts at 0, or takes in actions which that state lacks, hides this.",
+        "The maximum is over the next state's own actions: all of them, and nothing else. If they "
+        "are all bad, the best of them is still negative.",
         {BEST: "max([0.0, *(qualities[next_state, a] for a in next_actions)])"},
         {"actions_from_state(next_state)": "actions_from_state(state)"},
         {

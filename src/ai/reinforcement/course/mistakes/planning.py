@@ -32,12 +32,14 @@ MISTAKES = [
         {TERM: TERM.replace("+=", "=")},
     ),
     Mistake(
-        "the discount is missing from the backup",
+        "the discount is missing",
         "value_iteration",
-        "The next state's value comes one step later, so it counts for gamma times its worth.",
+        "The next state's value comes one step later, so it counts for gamma times its worth. "
+        "That holds in every call of the backup.",
         {TERM: TERM.replace("discount * ", "")},
         {"values, state, action, discount)": "values, state, action, 1)"},
         {"state, a, discount)": "state, a, 1)"},
+        {"greedy_policy(mdp, values, discount))": "greedy_policy(mdp, values, 1))"},
     ),
     Mistake(
         "the reward is discounted in the backup",
