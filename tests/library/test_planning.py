@@ -147,6 +147,13 @@ def test_a_policy_that_circles_has_no_value():
     assert rl.value_from_starts(*circling, 0.5) == (-2, False)
 
 
+def test_large_values_elsewhere_do_not_blur_small_ones():
+    # 16,384 is ten doublings from 16, at 2 / 0.8 each.
+    assert rl.value_iteration(rl.MDPMagicTram(16, 16_384)).values[16] == pytest.approx(
+        -25, abs=1e-11
+    )
+
+
 def test_a_chain_of_100_000_states():
     length = 100_000
     chain = {n: {"quit": {"end": (1, 1)}, "walk": {n + 1: (1, 0)}} for n in range(length)}

@@ -150,6 +150,7 @@ class TabularMDP:
         totals = np.add.reduceat(self.probabilities, firsts)
         self.weights: Floats = self.probabilities / np.repeat(totals, np.diff(self.first_outcome))
         """The probabilities, scaled to sum to 1."""
+        self.has_impossible_outcomes = not self.weights.all()
         shares = self.weights * self.rewards
         self.mean_rewards: Floats = np.add.reduceat(shares, firsts)
         # A fair bet must be free, not pay a rounding error for ever.

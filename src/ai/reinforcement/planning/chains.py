@@ -68,4 +68,6 @@ def _solve(system: Matrix, rewards: Floats) -> Floats:
                 if failed:
                     break
                 values += scale * step
-    return splu(system.tocsc()).solve(rewards)
+    factors = splu(system.tocsc())
+    values = factors.solve(rewards)
+    return values + factors.solve(rewards - system @ values)  # wins back digits lost on long chains

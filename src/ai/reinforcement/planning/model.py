@@ -27,7 +27,7 @@ class Model:
         table = tabulate(mdp)
         shape = len(table.mean_rewards), len(table.states)
         transitions = csr_array((table.weights, table.next_states, table.first_outcome), shape)
-        if not table.weights.all():
+        if table.has_impossible_outcomes:
             transitions = transitions.copy()
             transitions.eliminate_zeros()
         return cls(table, transitions, table.mean_rewards)
@@ -64,4 +64,7 @@ class Model:
         return improved
 
     def greedy(self, qualities: Floats) -> Indices:
-        return self.improve(self.table.first_pair[:-1].astype(np.intp), qualities, 0.0)
+        """The first best pair of each state."""
+        firsts = self.table.first_pair[:-1]
+        winners = np.flatnonzero(qualities == np.maximum.reduceat(qualities, firsts)[self.owners])
+        return winners[np.diff(self.owners[winners], prepend=-1) > 0]

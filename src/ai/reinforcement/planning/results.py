@@ -54,6 +54,9 @@ class LazySolution(Solution):
     def __init__(self, table: TabularMDP, qualities: Floats, policy: Indices) -> None:
         self._table, self._qualities, self._policy = table, qualities, policy
 
+    def __repr__(self) -> str:
+        return repr(Solution(self.values, self.qualities, self.policy_mapping))
+
     @cached_property
     def values(self) -> ValuesMapping:  # type: ignore[override]
         return named_values(self._table, self._qualities[self._policy])

@@ -15,8 +15,10 @@ def sweep_policy(
 ) -> tuple[Floats, bool]:
     """Repeat V <- r + gamma * P V a few times. Tell if the changes came to span `goal` or less."""
     chain, rewards = model.transitions[policy], model.rewards[policy]
-    for _ in range(8):
-        before, values = values, rewards + chain @ (discount * values)
+    chain.data *= discount
+    for _ in range(4):
+        before = rewards + chain @ values
+        values = rewards + chain @ before
         if np.ptp(values - before) <= goal:
             return values, True
     return values, False
