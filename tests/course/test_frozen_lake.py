@@ -132,10 +132,12 @@ class TestExperiment:
         return result
 
     def test_it_stops_at_the_pass_mark(self, solution):
-        lake = Lake(["SF", "HG"])
-        result = self.run(solution, lake, max_batches=30, nb_test_episodes=3, pass_mark=1.0)
-        expect("On a sure 2x2 lake, the score", result.score, 1)
-        expect("Whether it stopped before the 30th batch", result.nb_batches < 30, True)
+        for mark in 0.99, 1.0:
+            lake = Lake(["SF", "HG"])
+            result = self.run(solution, lake, max_batches=30, nb_test_episodes=40, pass_mark=mark)
+            expect("On a sure 2x2 lake, the score", result.score, 1)
+            what = f"With a pass mark of {mark}, whether it stopped before the 30th batch"
+            expect(what, result.nb_batches < 30, True)
         for name, plan in ("learned", result.learned), ("exact", result.exact):
             expect(f"The {name} value of the start", plan.values.get(0), 0.9, tolerance=1e-6)
 
