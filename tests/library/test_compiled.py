@@ -22,10 +22,12 @@ from .problems import (
 
 pytestmark = pytest.mark.skipif(not training.can_compile(), reason="needs the fast extra")
 thorough = pytest.mark.thorough
+ALWAYS_TESTED = rl.model_free_Monte_Carlo, rl.sarsa, rl.qlearning_with_update
 
 
 @pytest.mark.parametrize(
-    "learner", [each if each in COURSE else pytest.param(each, marks=thorough) for each in LEARNERS]
+    "learner",
+    [each if each in ALWAYS_TESTED else pytest.param(each, marks=thorough) for each in LEARNERS],
 )
 @for_random_seeds(40)
 def test_compiled_equals_plain(learner, seed):

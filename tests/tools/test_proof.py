@@ -1,7 +1,6 @@
 """The suite is strict and fair.
 
-Every run tries each mistake once, and one right solution for each exercise. `-m thorough` tries
-all the rest.
+Every run tries one mistake and one right solution for each exercise. `-m thorough` tries the rest.
 """
 
 from pathlib import Path
@@ -33,7 +32,7 @@ def report_on(checker, exercise, source, folder):
     list(
         first_of_each_kind(
             (
-                mistake if not exercise.optional else None,
+                exercise,
                 f"{exercise.name}: {mistake}",
                 (exercise, mistake, edits),
             )

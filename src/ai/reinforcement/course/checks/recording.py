@@ -13,7 +13,7 @@ from ai.reinforcement.mdp_types import Policy, merge_outcomes
 from ai.reinforcement.policies import EpsilonGreedyPolicy, not_offered
 from ai.reinforcement.tabular_mdp import MDPFromMapping
 
-MAX_FRAMES = 20_000
+MAX_FRAMES = 5_000
 
 
 @dataclass(frozen=True)
