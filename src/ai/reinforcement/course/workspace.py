@@ -35,7 +35,8 @@ def create_workspace(root: Path, source: str, *, corrections: bool = False) -> l
     """Write the files that are missing. Return the names of those that were there and differ."""
     templates = Path(__file__).parent / "templates"
     files = {name: (templates / template).read_bytes() for name, template in TEMPLATES.items()}
-    files["requirements.txt"] = f"{DISTRIBUTION}[fast] @ {source}\n".encode()
+    # Not "name[fast] @ URL", which the pip of Python 3.11 refuses for a local git URL.
+    files["requirements.txt"] = f"{source}\nnumba  # optional, for speed\n".encode()
     files["exercises/__init__.py"] = b""
     for exercise in EXERCISES.values():
         files[f"exercises/{exercise.file_name}"] = stub_of(exercise).encode()
