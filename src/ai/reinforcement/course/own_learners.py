@@ -14,7 +14,7 @@ from ai.reinforcement.experiments.settings import TARGETS
 from ai.reinforcement.experiments.trial import LearnerFailedError
 
 SECONDS = 2.0
-SECONDS_FOR_EACH_ROUND = 0.01
+SECONDS_FOR_EACH_ROUND = 0.05
 
 
 @dataclass(frozen=True)
