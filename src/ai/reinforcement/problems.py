@@ -4,9 +4,8 @@ import inspect
 import runpy
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from traceback import extract_tb
@@ -19,6 +18,7 @@ from ai.reinforcement.mdp_example_grids import MDPCliff, MDPFourByThree, MDPSwam
 from ai.reinforcement.mdp_example_tram import MDPMagicTram
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.tabular_mdp import MDPFromMapping
+from ai.reinforcement.text import suggestion
 
 BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
     "game": MDPGame,
@@ -57,12 +57,6 @@ def load_problem(name: str, /, **parameters: Any) -> MDPProblem | LiveProblem:
     if Path(name).is_file():
         return _call(name, partial(MDPGrid.from_file, name), parameters)  # type: ignore[no-any-return]
     return _from_gymnasium(GYMNASIUM_NAMES.get(name.lower(), name), parameters)
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    by_lower_case = {name.lower(): name for name in known}
-    close = get_close_matches(word.lower(), by_lower_case, n=1)
-    return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
 
 
 def _call(name: str, make: Callable[..., Any], parameters: dict[str, Any]) -> Any:

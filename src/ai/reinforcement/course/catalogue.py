@@ -3,9 +3,10 @@
 import ast
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+
+from ai.reinforcement.text import suggestion
 
 _PACKAGED = Path(__file__).parent / "material"
 MATERIAL = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4]
@@ -98,9 +99,8 @@ def find_exercise(name: str) -> Exercise:
     key = {str(number): known for number, known in enumerate(EXERCISES, start=1)}.get(key, key)
     if key in EXERCISES:
         return EXERCISES[key]
-    close = get_close_matches(key, EXERCISES, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"They are: {', '.join(EXERCISES)}."
-    raise ValueError(f"there is no exercise {name!r}. {advice}")
+    advice = suggestion(key, EXERCISES) or f" They are: {', '.join(EXERCISES)}."
+    raise ValueError(f"there is no exercise {name!r}.{advice}")
 
 
 @cache

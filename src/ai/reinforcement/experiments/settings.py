@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import ai.reinforcement
 from ai.reinforcement import arguments
-from ai.reinforcement.problems import suggestion
+from ai.reinforcement.text import suggestion
 
 Target = Literal["model", "random policy", "optimal", "epsilon-greedy"]
 
