@@ -62,3 +62,53 @@ def random_mdp(nb_states, nb_actions, nb_outcomes):
         return {to: (share, reward) for to, share in zip(targets, shares, strict=True)}
 
     return {s: {action: outcomes() for action in range(nb_actions)} for s in range(nb_states)}
+
+
+def random_cost_grid(side, setting):
+    """Far from the goal, many states would sooner circle among cheap cells than go there."""
+    rng = np.random.default_rng(0)
+    cells = "S" + "".join(rng.choice(list("123456789"), side * side - 2)) + "G"
+    rows = [cells[first : first + side] for first in range(0, side * side, side)]
+    costs = [f"{cost} = cost {cost}" for cost in range(1, 10)]
+    return mapping_of(rl.MDPGrid("\n".join(["edges = bump", setting, *costs, *rows])))
+
+
+def chain(nb_states):
+    """A slippery corridor, which any state may leave at a price."""
+    end = nb_states - 1
+    return {
+        state: {
+            0: {max(state - 1, 0): (1.0, -1.0)},
+            1: {state + 1: (0.8, -1.0), max(state - 1, 0): (0.2, -1.0)},
+            2: {end: (1.0, -2.0 * end)},
+        }
+        for state in range(end)
+    } | {end: {}}
+
+
+def slippery_box(nb_states, nb_axes):
+    """Each move costs 1, and goes any way one time in five. The goal is the far corner."""
+    side = round(nb_states ** (1 / nb_axes))
+    strides, end = [side**axis for axis in range(nb_axes)], side**nb_axes - 1
+
+    def choices(state):
+        near = [
+            state + step * stride * (0 <= state // stride % side + step < side)
+            for stride in strides
+            for step in (-1, 1)
+        ]
+        slips = [(to, 0.2 / len(near), -1.0) for to in near]
+        return {way: merge_outcomes([(to, 0.8, -1.0), *slips]) for way, to in enumerate(near)}
+
+    return {state: choices(state) for state in range(end)} | {end: {}}
+
+
+def random_graph(nb_states):
+    """Random links and costs, and a single end state."""
+    return {
+        state: {
+            action: {to: (share, reward - 1.1) for to, (share, reward) in outcomes.items()}
+            for action, outcomes in choices.items()
+        }
+        for state, choices in random_mdp(nb_states, 4, 3).items()
+    } | {nb_states - 1: {}}

@@ -46,6 +46,7 @@ class TabularMDP:
         if not self.starts or any(start not in self.number_of for start in self.starts):
             raise ValueError(f"starts must list states of the MDP, not {self.starts!r}")
         self.start = self.starts[0]
+        self.start_numbers = [self.number_of[start] for start in self.starts]
         self._read(choices_from_state)
         self._check_numbers()
         self._summarise()
@@ -151,11 +152,7 @@ class TabularMDP:
         self.weights: Floats = self.probabilities / np.repeat(totals, np.diff(self.first_outcome))
         """The probabilities, scaled to sum to 1."""
         self.has_impossible_outcomes = not self.weights.all()
-        shares = self.weights * self.rewards
-        self.mean_rewards: Floats = np.add.reduceat(shares, firsts)
-        # A fair bet must be free, not pay a rounding error for ever.
-        rounding = 1e-15 * np.add.reduceat(abs(shares), firsts)
-        self.mean_rewards[abs(self.mean_rewards) <= rounding] = 0
+        self.mean_rewards = mean_rewards(self.weights, self.rewards, self.first_outcome)
 
 
 class MDPFromMapping(TabularMDP):
@@ -183,6 +180,14 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
         return {action: mdp.outcomes_from_state_and_action(state, action) for action in actions}
 
     return TabularMDP(mdp.states, choices_from_state, getattr(mdp, "starts", None))
+
+
+def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices) -> Floats:
+    shares = probabilities * rewards
+    means: Floats = np.add.reduceat(shares, first_outcome[:-1])
+    # A fair bet must be free, not pay a rounding error for ever.
+    means[abs(means) <= np.add.reduceat(1e-15 * abs(shares), first_outcome[:-1])] = 0
+    return means
 
 
 def thresholds_of(probabilities: Sequence[float]) -> list[float]:

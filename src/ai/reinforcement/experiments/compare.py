@@ -13,7 +13,7 @@ from ai.reinforcement.experiments.sizing import default_settings, make_plan
 from ai.reinforcement.experiments.targets import Targets
 from ai.reinforcement.experiments.trial import Plan, Trial, run_trial
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.planning.chains import UnboundedError
+from ai.reinforcement.planning.errors import UnboundedError
 from ai.reinforcement.problems import LiveProblem
 from ai.reinforcement.progress import ProgressBar
 from ai.reinforcement.tabular_mdp import tabulate

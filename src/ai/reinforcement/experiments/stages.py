@@ -20,16 +20,15 @@ Stages = dict[str, QualitiesMapping[Any]]
 
 def qualities_by_sweep(mdp: MDPProblem, discount: float = 1.0, nb_sweeps: int = 1_000) -> Stages:
     """Textbook value iteration from 0. The first sweeps are all kept, and later ones thin out."""
-    discount = arguments.fraction("discount", discount)
     nb_sweeps = arguments.whole("nb_sweeps", nb_sweeps, least=1)
-    model = Model.of(mdp)
+    model = Model.of(table := tabulate(mdp), discount)
     values, stages, kept = np.zeros(model.nb_states), {}, _thinned(nb_sweeps)
     for sweep in range(1, nb_sweeps + 1):
-        qualities = model.qualities(values, discount)
+        qualities = model.qualities(values)
         before, values = values, qualities[model.greedy(qualities)]
         is_settled = abs(values - before).max() <= 1e-4 * abs(values).max()
         if sweep in kept or is_settled:
-            stages[f"sweep {sweep}"] = named_qualities(model.table, qualities)
+            stages[f"sweep {sweep}"] = named_qualities(table, qualities)
         if is_settled:
             break
     return stages

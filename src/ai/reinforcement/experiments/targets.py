@@ -12,7 +12,7 @@ from ai.reinforcement.experiments.trial import probabilities_of
 from ai.reinforcement.learners.qlearning import best_tried_actions
 from ai.reinforcement.mdp_types import MDPMapping, QualitiesMapping
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
-from ai.reinforcement.planning.chains import UnboundedError
+from ai.reinforcement.planning.errors import UnboundedError
 from ai.reinforcement.planning.evaluate_policy import evaluate_policy, value_from_starts
 from ai.reinforcement.planning.value_iteration import value_iteration
 from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy

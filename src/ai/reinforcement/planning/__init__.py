@@ -1,1 +1,1 @@
-"""Exact answers for a known MDP, on SciPy sparse matrices."""
+"""Exact answers for a known MDP. Each is verified before it is returned."""

@@ -1,73 +1,96 @@
-"""The exact values of a Markov chain, which is what an MDP becomes once its policy is fixed.
+"""The values of a Markov chain, which is what an MDP becomes once its policy is fixed.
 
-V = r + gamma * P V
+    V = r + gamma * P V
+
+Whatever a guess leaves unexplained in this equation is paid again at every step of an episode.
+So solving once more, with that as the reward, bounds the error of the guess.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.sparse import eye_array
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import bicgstab, splu
 
-from ai.reinforcement.planning.model import ROUNDING, Matrix
-from ai.reinforcement.tabular_mdp import Floats, Indices, TabularMDP
+from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, eliminate, with_digits
+from ai.reinforcement.planning.errors import UnboundedError, UnsureError
+from ai.reinforcement.planning.graph import traps
+from ai.reinforcement.planning.linear import Solver, solvers
+from ai.reinforcement.planning.model import ROUNDING, Model, Numbers
+from ai.reinforcement.tabular_mdp import Floats, Mask
 
-ALWAYS_FACTORISED = 1_000  # states
-
-
-class UnboundedError(ValueError):
-    """At discount 1, a cycle that never ends keeps paying or costing."""
-
-    @staticmethod
-    def on(table: TabularMDP, cycle: Indices, what_happens: str) -> "UnboundedError":
-        names = ", ".join(repr(table.states[state]) for state in cycle[:10])
-        return UnboundedError(
-            f"at discount 1 the total reward has no finite limit: {what_happens} through "
-            f"{names}{' and others' if len(cycle) > 10 else ''}. Use a discount below 1"
-        )
+PRECISION = 1e-9  # the largest error accepted: relative, or absolute for values below 1
+SPARE = 10**7  # decimals are asked for that much better, which fills a float
 
 
-def chain_values(
-    table: TabularMDP, chain: Matrix, rewards: Floats, discount: float, complaint: str
-) -> Floats:
+class Bounded(NamedTuple):
+    values: Numbers
+    errors: Numbers
+
+
+def is_precise(values: Numbers, errors: Numbers, tolerance: float = PRECISION) -> bool:
+    is_close = (errors <= max(tolerance, PRECISION)) | (errors * round(1 / PRECISION) <= abs(values))
+    return bool(is_close.all() and (abs(values) < np.inf).all())
+
+
+def exact_values(chain: Model) -> Floats:
+    """In floating point if that proves enough, and else in more digits."""
+    complaint = "the policy circles for ever"
+    try:
+        return chain_values(chain, complaint).values
+    except UnsureError:
+        nb_digits = LEAST_DIGITS
+    while True:
+        with with_digits(nb_digits):
+            values, errors = chain_values(chain.in_decimals(), complaint)
+            if is_precise(values, errors * SPARE):
+                return values.astype(float)
+            nb_digits += digits_lacking(errors)
+
+
+def chain_values(chain: Model, complaint: str) -> Bounded:
     """`complaint` says in the error what an endless cycle with rewards would mean."""
-    solved = ~table.is_end
-    if discount == 1:
-        traps = trap_numbers(chain)
-        for state in np.flatnonzero((traps >= 0) & (rewards != 0)):
-            raise UnboundedError.on(table, np.flatnonzero(traps == traps[state]), complaint)
-        solved = traps < 0
-    values = np.zeros(len(rewards))
-    if rewards[solved].any():
-        system = eye_array(solved.sum()) - discount * chain[solved][:, solved]
-        values[solved] = _solve(system, rewards[solved]) + 0.0
-    return values
+    is_over = chain.is_end
+    if chain.discount == 1:
+        labels, is_trapped = traps(chain)
+        for state in np.flatnonzero(is_trapped & (chain.rewards != 0)):
+            raise UnboundedError.on(chain.named(labels == labels[state]), complaint)
+        is_over = is_over | is_trapped
+    if chain.is_decimal:
+        return Bounded(*eliminate(chain, is_over))
+    if not chain.rewards.any():
+        return Bounded(np.zeros(chain.nb_states), np.zeros(chain.nb_states))
+    with np.errstate(all="ignore"):
+        for solver in solvers(chain, is_over):
+            if bounded := _refined(chain, solver, is_over):
+                return bounded
+    raise UnsureError
 
 
-def trap_numbers(chain: Matrix) -> Indices:
-    """Number the sets of states that circle for ever once entered. Other states get -1."""
-    chain = chain.copy()
-    chain.sum_duplicates()
-    _, components = connected_components(chain, connection="strong")
-    sources, targets = chain.nonzero()
-    leaky = components[sources[components[sources] != components[targets]]]
-    return np.where(np.isin(components, leaky), -1, components)
+def _refined(chain: Model, solver: Solver, is_over: Mask) -> Bounded | None:
+    def solve(rewards: Floats) -> Floats:
+        return np.where(is_over, 0.0, solver.solve(rewards))
+
+    # The solver must first pass a test, which also proves the length of the episodes.
+    ones = 1.0 - is_over
+    lengths = solve(ones)
+    if not sum(map(abs, _unexplained(chain, ones, lengths))).max() < 0.5:  # type: ignore[union-attr]
+        return None
+    values = solve(chain.rewards)
+    for _ in range(8):
+        gaps, noise = _unexplained(chain, chain.rewards, values)
+        corrections = solve(gaps)
+        left, more_noise = _unexplained(chain, gaps, corrections)
+        values = values + corrections
+        slack = abs(left) + noise + more_noise
+        if abs(left).max() <= 10 * noise.max():
+            break
+    errors = 2 * (abs(solve(slack)) if solver.is_direct else lengths * slack.max())
+    return Bounded(values + 0.0, errors) if is_precise(values, errors) else None
 
 
-def _solve(system: Matrix, rewards: Floats) -> Floats:
-    # Where states are richly linked, the factors of the matrix are dense and take minutes.
-    # Those are the very chains on which iterating reaches the limit of floating point at once.
-    if len(rewards) > ALWAYS_FACTORISED:
-        values = np.zeros(len(rewards))
-        with np.errstate(all="ignore"):
-            for _ in range(3):
-                residual = rewards - system @ values
-                scale = abs(residual).max()
-                if scale <= 4 * ROUNDING * abs(values).max():
-                    return values
-                step, failed = bicgstab(system, residual / scale, rtol=1e-9, maxiter=100)
-                if failed:
-                    break
-                values += scale * step
-    factors = splu(system.tocsc())
-    values = factors.solve(rewards)
-    return values + factors.solve(rewards - system @ values)  # wins back digits lost on long chains
+def _unexplained(chain: Model, rewards: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """r + gamma * P V - V, and its own rounding. Neighbours are subtracted first, which is exact."""
+    rises = values[chain.next_states] - values[chain.origins]
+    faded = (1 - chain.discount) * values
+    gaps = rewards + chain.discount * chain.mean_by_pair(rises) - faded
+    sizes = abs(rewards) + chain.discount * chain.mean_by_pair(abs(rises)) + abs(faded)
+    return gaps, ROUNDING / 2 * sizes

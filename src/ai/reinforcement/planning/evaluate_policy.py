@@ -6,26 +6,23 @@ V(s) = sum of pi(a | s) * Q(s, a)        Q(s, a) = r(s, a) + gamma * sum of P(s'
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
-from ai.reinforcement import arguments
 from ai.reinforcement.mdp_types import MDPProblem, Policy
-from ai.reinforcement.planning.chains import UnboundedError, chain_values, trap_numbers
-from ai.reinforcement.planning.model import Matrix, Model
-from ai.reinforcement.planning.results import Evaluation, named_qualities, named_values
-from ai.reinforcement.tabular_mdp import TabularMDP
+from ai.reinforcement.planning.chains import exact_values
+from ai.reinforcement.planning.errors import UnboundedError
+from ai.reinforcement.planning.graph import can_reach, reachable
+from ai.reinforcement.planning.model import Model
+from ai.reinforcement.planning.results import Evaluation, in_range, named_qualities, named_values
+from ai.reinforcement.tabular_mdp import TabularMDP, tabulate
 
 
 def evaluate_policy(mdp: MDPProblem, policy: Policy, discount: float = 1.0) -> Evaluation:
     """What the policy earns from each state, and after each action."""
-    discount = arguments.fraction("discount", discount)
-    model = Model.of(mdp)
-    choices = _choice_matrix(model.table, policy)
-    chain, rewards = choices @ model.transitions, choices @ model.rewards
-    values = chain_values(model.table, chain, rewards, discount, "the policy circles for ever")
-    qualities = model.qualities(values, discount)
-    return Evaluation(named_values(model.table, values), named_qualities(model.table, qualities))
+    model = Model.of(table := tabulate(mdp), discount)
+    values = in_range(exact_values(_chain(table, model, policy)))
+    with np.errstate(over="ignore"):
+        qualities = in_range(model.qualities(values))
+    return Evaluation(named_values(table, values), named_qualities(table, qualities))
 
 
 def value_from_starts(
@@ -35,34 +32,58 @@ def value_from_starts(
 
     States that it never meets do not count. The value is None if it has no finite limit.
     """
-    model = Model.of(mdp)
-    table, choices = model.table, _choice_matrix(model.table, policy)
-    chain, rewards = choices @ model.transitions, choices @ model.rewards
-    starts = [table.number_of[start] for start in table.starts]
-    is_met = np.isfinite(dijkstra(chain, indices=starts, unweighted=True, min_only=True))
-    arrives = not (is_met & ~table.is_end & (trap_numbers(chain) >= 0)).any()
+    chain = _chain_from_starts(table := tabulate(mdp), policy, discount)
+    arrives = bool(can_reach(chain, chain.is_end).all())
     try:
-        values = chain_values(table, chain, rewards * is_met, discount, "")
+        return _mean_of_starts(table, chain), arrives
     except UnboundedError:
         return None, arrives
-    return float(values[starts].mean()), arrives
 
 
-def _choice_matrix(table: TabularMDP, policy: Any) -> Matrix:
-    """A row for each state, which holds the probability of each of its pairs."""
+def chance_of_arriving(mdp: MDPProblem, policy: Policy) -> float:
+    """The probability that an episode ever reaches an end state, on average over the starts."""
+    chain = _chain_from_starts(table := tabulate(mdp), policy, 1.0)
+    is_lost = ~can_reach(chain, chain.is_end)
+    if not is_lost.any():
+        return 1.0
+    arrivals = chain.mean_by_pair(chain.is_end[chain.next_states]) * ~chain.is_end
+    at_once = float(table.is_end[table.start_numbers].mean())
+    return min(_mean_of_starts(table, chain.paying(arrivals)) + at_once, 1.0)
+
+
+def _mean_of_starts(table: TabularMDP, chain: Model) -> float:
+    values = in_range(exact_values(chain)[table.start_numbers])
+    return float((values / len(values)).sum())
+
+
+def _chain_from_starts(table: TabularMDP, policy: Policy, discount: float) -> Model:
+    """States that the policy never meets become end states."""
+    chain = _chain(table, Model.of(table, discount), policy)
+    is_met = reachable(chain, np.isin(np.arange(chain.nb_states), table.start_numbers))
+    return chain.ending_at(~is_met)
+
+
+def _chain(table: TabularMDP, model: Model, policy: Any) -> Model:
     if not _describes_itself(policy):
         raise TypeError(
             f"cannot tell how often a {type(policy).__name__} plays each action. Pass a "
             "RandomPolicy, PolicyFromMapping or EpsilonGreedyPolicy, or give your class the "
             "method action_probabilities(state, actions)"
         )
-    shares = []
+    listed = []
     for state, actions in zip(table.states, table.actions, strict=True):
         probabilities = policy.action_probabilities(state, actions) if actions else {None: 1.0}
-        shares += [probabilities.get(action, 0.0) for action in actions or [None]]
-    choices = csr_array((shares, np.arange(len(shares)), table.first_pair.copy()))
-    choices.eliminate_zeros()
-    return choices
+        listed += [probabilities.get(action, 0.0) for action in actions or [None]]
+    shares = np.array(listed, dtype=float)
+    totals = np.bincount(model.owners, abs(shares))
+    is_wrong = ~(abs(totals - 1) < 1e-6) | (np.bincount(model.owners, shares < 0) > 0)
+    for state in model.named(is_wrong):
+        raise ValueError(
+            f"in state {state!r}, the policy's action_probabilities must be from 0 to 1 and sum "
+            "to 1 over the actions offered"
+        )
+    one_each, pairs = np.arange(model.nb_states + 1), np.arange(len(shares))
+    return model.mixing(one_each, model.owners, pairs, shares / totals[model.owners])
 
 
 def _describes_itself(policy: object) -> bool:

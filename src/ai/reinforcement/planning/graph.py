@@ -1,51 +1,125 @@
-"""Questions about where actions can lead, whatever they pay."""
+"""Questions about where actions can lead. `allowed` says which pairs may be played."""
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 
-from ai.reinforcement.planning.model import Model
+from ai.reinforcement.planning.model import Matrix, Model, sparse
 from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
 
-def distances_to(model: Model, targets: Mask, allowed: Mask | None = None) -> Floats:
-    """The fewest moves that can take each state to a target, by the allowed pairs."""
-    arrivals = model.arrivals
-    if allowed is not None:
-        arrivals = arrivals.copy()
-        arrivals.data *= allowed[arrivals.indices]
-        arrivals.eliminate_zeros()
-    sources = model.owners.astype(arrivals.indices.dtype)[arrivals.indices]
-    backwards = type(arrivals)((arrivals.data, sources, arrivals.indptr), (model.nb_states,) * 2)
-    if not targets.any():
-        return np.full(model.nb_states, np.inf)
-    return dijkstra(backwards, indices=np.flatnonzero(targets), unweighted=True, min_only=True)
+def moves_to(model: Model, targets: Mask) -> Floats:
+    """The fewest moves that can take each state to a target."""
+    if model.is_small or not targets.any():
+        return _shortest(model, targets, np.ones(len(model.next_states)), backwards=True)
+    from scipy.sparse.csgraph import breadth_first_order
+
+    # The search has one root: an added state that leads to all the targets.
+    size = model.nb_states
+    arrivals = _graph(model, np.ones(len(model.next_states), dtype=bool)).tocsc()
+    sources = np.concatenate([arrivals.indices, np.flatnonzero(targets).astype(np.int32)])
+    firsts = np.append(arrivals.indptr, len(sources))
+    backwards = sparse(np.ones(len(sources)), sources, firsts, (size + 1, size + 1))
+    order, parents = breadth_first_order(backwards, size)
+    moves = np.full(size + 1, np.inf)
+    moves[order] = 1
+    moves[size], parents[parents < 0] = 0, size
+    while (parents != size).any():
+        moves, parents = moves + moves.take(parents), parents.take(parents)
+    return moves[:size] - 1
 
 
-def heading(model: Model, distances: Floats, allowed: Mask | None = None) -> Indices:
-    """A policy that can always get nearer, and gets as near as it can on average."""
-    transitions = model.transitions
-    nearest = np.minimum.reduceat(distances[transitions.indices], transitions.indptr[:-1])
-    gets_nearer = nearest < distances[model.owners]
-    if allowed is not None:
-        gets_nearer &= allowed
-    mean_distance = transitions @ np.minimum(distances, model.nb_states)
-    return model.greedy(np.where(gets_nearer, -mean_distance, -np.inf))
+def reachable(model: Model, sources: Mask) -> Mask:
+    lengths = np.ones(len(model.next_states))
+    return np.isfinite(_shortest(model, sources, lengths, backwards=False))
+
+
+def can_reach(model: Model, targets: Mask) -> Mask:
+    return np.isfinite(moves_to(model, targets))
+
+
+def heading(model: Model, targets: Mask, losses: Floats) -> tuple[Indices, Mask]:
+    """A policy that makes for the targets by sure and cheap moves, and where it can reach one.
+
+    `losses` has one for each pair. An infinite one forbids it.
+    """
+    counted = losses[np.isfinite(losses) & (losses > 0)]
+    # Within these bounds no move is lost in the rounding of a distance.
+    costs = np.clip(losses / (np.median(counted) if counted.size else 1), 1e-3, 1e3)
+    costs[losses == np.inf] = np.inf
+    probabilities = model.probabilities.astype(float)
+    lengths = costs[model.pairs] / np.maximum(probabilities, 1e-3)
+    distances = _shortest(model, targets, lengths, backwards=True)
+    arrives, ahead = np.isfinite(distances), distances[model.next_states]
+    gets_nearer = model.any_by_pair(ahead < distances[model.origins])
+    ahead = np.minimum(ahead, distances.max(where=arrives, initial=0) + 1)
+    left = costs + np.add.reduceat(probabilities * ahead, model.first_outcome[:-1])
+    return model.greedy(np.where(gets_nearer, -left, -np.inf)), arrives
 
 
 def lasting_pairs(model: Model, allowed: Mask) -> Mask:
     """The allowed pairs from which a policy can go on playing allowed pairs for ever."""
-    lasting = allowed & ~model.table.is_end[model.owners]
-    is_dead = np.bincount(model.owners[lasting], minlength=model.nb_states) == 0
-    lasting &= model.transitions @ is_dead.astype(float) == 0
+    is_dead = np.bincount(model.owners[allowed], minlength=model.nb_states) == 0
+    lasting = allowed & ~model.any_by_pair(is_dead[model.next_states])
     nb_left = np.bincount(model.owners[lasting], minlength=model.nb_states)
     dying = np.flatnonzero((nb_left == 0) & ~is_dead).tolist()
-    while dying:
-        state = dying.pop()
-        first, last = model.arrivals.indptr[state : state + 2]
-        for pair in model.arrivals.indices[first:last].tolist():
-            if lasting[pair]:
-                lasting[pair] = False
-                nb_left[owner := model.owners[pair]] -= 1
-                if nb_left[owner] == 0:
-                    dying.append(owner)
+    if not dying:
+        return lasting
+    order = np.argsort(model.next_states, kind="stable")
+    firsts = np.searchsorted(model.next_states[order], np.arange(model.nb_states + 1)).data
+    arrivals, owners = model.pairs[order].data, model.owners.data
+    is_lasting, left = lasting.data, nb_left.data
+    for state in dying:
+        for pair in arrivals[firsts[state] : firsts[state + 1]]:
+            if is_lasting[pair]:
+                is_lasting[pair] = False
+                left[owners[pair]] -= 1
+                if left[owners[pair]] == 0:
+                    dying.append(owners[pair])
     return lasting
+
+
+def traps(chain: Model) -> tuple[Indices, Mask]:
+    """The `components` of a Markov chain, and which states circle in theirs for ever."""
+    never_ends = ~can_reach(chain, chain.is_end)
+    labels = components(chain, never_ends)
+    is_way_out = labels[chain.next_states] != labels[chain.origins]
+    return labels, never_ends & ~np.isin(labels, labels[chain.origins[is_way_out]])
+
+
+def _shortest(model: Model, zeros: Mask, lengths: Floats, *, backwards: bool) -> Floats:
+    distances = np.where(zeros, 0.0, np.inf)
+    if not model.is_small and zeros.any():
+        from scipy.sparse.csgraph import dijkstra
+
+        graph = _graph(model, lengths)
+        graph = graph.T.tocsr() if backwards else graph
+        return dijkstra(graph, indices=np.flatnonzero(zeros), min_only=True)
+    near, far = (model.origins, model.next_states)[:: -1 if backwards else 1]
+    while (is_shorter := (through := distances[near] + lengths) < distances[far]).any():
+        np.minimum.at(distances, far[is_shorter], through[is_shorter])
+    return distances
+
+
+def components(model: Model, allowed: Mask) -> Indices:
+    """For each state, the first of those that it can reach and come back from."""
+    is_used, labels = allowed[model.pairs], np.arange(model.nb_states)
+    if not is_used.any():
+        return labels
+    if not model.is_small:
+        from scipy.sparse.csgraph import connected_components
+
+        graph = _graph(model, is_used.astype(float)).copy()
+        graph.sum_duplicates()
+        graph.eliminate_zeros()
+        _, labels = connected_components(graph, connection="strong")
+        return np.unique(labels, return_index=True)[1][labels]
+    reaches = np.eye(model.nb_states, dtype=bool)
+    reaches[model.origins[is_used], model.next_states[is_used]] = True
+    for middle in np.unique(model.owners[allowed]):
+        reaches[reaches[:, middle]] |= reaches[middle]
+    labels = (reaches & reaches.T).argmax(axis=1)
+    return labels
+
+
+def _graph(model: Model, lengths: Floats | Mask) -> Matrix:
+    firsts = model.first_outcome[model.first_pair]
+    return sparse(lengths, model.next_states, firsts, (model.nb_states,) * 2)

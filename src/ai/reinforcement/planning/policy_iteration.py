@@ -2,87 +2,114 @@
 
     V <- the value of pi            pi(s) <- argmax Q(s, .)
 
-A state changes its action only for a strictly better one, so ties cannot make it cycle.
+A state changes its action only for one that is provably better, so ties cannot make it cycle.
+The loop is in `improvement.py`. This file runs it with enough digits to be sure of the answer.
 """
 
-from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from ai.reinforcement import arguments
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning import undiscounted
-from ai.reinforcement.planning.chains import chain_values
-from ai.reinforcement.planning.model import ROUNDING, Model
-from ai.reinforcement.planning.results import LazySolution, Solution
+from ai.reinforcement.planning.chains import SPARE, is_precise
+from ai.reinforcement.planning.circuits import Circuits, merged
+from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, with_digits
+from ai.reinforcement.planning.errors import UnsureError
+from ai.reinforcement.planning.horizon import Horizon
+from ai.reinforcement.planning.improvement import Judged, improve_until_stable
+from ai.reinforcement.planning.model import Model
+from ai.reinforcement.planning.results import LazySolution, Optimum, Solution, in_range
+from ai.reinforcement.planning.sweeps import sweep_until_sure
+from ai.reinforcement.planning.ties import ties_are_harmless
 from ai.reinforcement.policies import not_offered
-from ai.reinforcement.tabular_mdp import Floats, Indices
+from ai.reinforcement.tabular_mdp import Indices, TabularMDP, tabulate
 
-MARGIN = 20 * ROUNDING  # relative: a smaller gain may be an error of the linear solver
+NEARLY_1 = 1 - 1e-9
 
 
 def policy_iteration(
     mdp: MDPProblem, discount: float = 1.0, policy_mapping: Mapping[Any, Any] | None = None
 ) -> Solution:
     """The optimal values and a policy that earns them, improving on `policy_mapping` if given."""
-    discount = arguments.fraction("discount", discount)
-    model = Model.of(mdp)
-    policy = None if policy_mapping is None else _numbered(model, policy_mapping)
-    return improve_until_stable(model, discount, policy)
+    model = Model.of(table := tabulate(mdp), discount)
+    if policy_mapping is None:
+        return LazySolution(table, solve(model, tolerance=0))
+    return LazySolution(table, solve_exactly(model, _numbered(table, model, policy_mapping)))
 
 
-def improve_until_stable(model: Model, discount: float, policy: Indices | None) -> LazySolution:
-    if discount == 1:
-        policy = undiscounted.with_finite_values(model, policy)
-    elif policy is None:
-        policy = model.greedy(model.rewards)
-    tried = set()
+def solve(model: Model, tolerance: float) -> Optimum:
+    """Sweeps come first, and are often proof enough."""
+    policy, qualities = sweep_until_sure(model, tolerance)
+    if policy is None or qualities is None:
+        return solve_exactly(model, policy, tolerance)
+    return Optimum(policy, in_range(qualities))
+
+
+@np.errstate(all="ignore")
+def solve_exactly(model: Model, policy: Indices | None, tolerance: float = 0.0) -> Optimum:
+    is_free = (model.rewards == 0) & ~model.is_end[model.owners]
+    if model.discount == 1 and is_free.any():
+        circuits = Circuits(model, is_free)
+        if (circuits.labels != np.arange(model.nb_states)).any():
+            simpler, pairs = merged(model, circuits.labels)
+            exits, qualities = _with_enough_digits(simpler, None, tolerance)
+            values = qualities[exits][circuits.labels]
+            return Optimum(circuits.leading_to(pairs[exits]), in_range(model.qualities(values)))
+    return _with_enough_digits(model, policy, tolerance)
+
+
+def _with_enough_digits(model: Model, policy: Indices | None, tolerance: float) -> Optimum:
+    with suppress(UnsureError):
+        return _in_floats(model, policy, tolerance)
+    policy = undiscounted.with_finite_values(model, policy)
+    if model.discount > NEARLY_1:
+        # Perhaps only a poor policy on the way was too slow to evaluate. A discount gets past it.
+        with suppress(UnsureError):
+            policy = improve_until_stable(replace(model, discount=NEARLY_1), policy).policy
+            return _in_floats(model, policy, tolerance)
+    return _in_decimals(model, undiscounted.with_finite_values(model, policy))
+
+
+def _in_floats(model: Model, policy: Indices | None, tolerance: float) -> Optimum:
+    judged = improve_until_stable(model, undiscounted.with_finite_values(model, policy))
+    if not ties_are_harmless(model, judged, tolerance):
+        raise UnsureError
+    return _finished(model, judged)
+
+
+def _in_decimals(model: Model, policy: Indices) -> Optimum:
+    # At worst, the only way to end is the rarest outcome of every state in a row.
+    rarest = np.minimum.reduceat(model.probabilities, model.first_outcome[model.first_pair[:-1]])
+    nb_digits = LEAST_DIGITS
     while True:
-        chain, rewards = model.transitions[policy], model.rewards[policy]
-        values = chain_values(model.table, chain, rewards, discount, "a policy earns for ever")
-        qualities = model.qualities(values, discount)
-        margin = MARGIN * (abs(rewards) + chain @ abs(values) + 1e-3)
-        improved = model.improve(policy, qualities, margin)
-        _pass_the_news(model, improved, improved != policy, qualities[improved], discount, margin)
-        tried.add(hash(policy.tobytes()))
-        if hash(improved.tobytes()) in tried:
-            break
-        policy = improved
-    if discount == 1:
-        policy = undiscounted.arriving(model, policy, qualities, margin)
-    return LazySolution(model.table, qualities, policy)
+        with with_digits(nb_digits):
+            precise, longest = model.in_decimals(), Decimal(10) ** ceil(-np.log10(rarest).sum())
+            judged = improve_until_stable(precise, policy)
+            hidden = judged.margins[judged.policy]
+            if judged.is_tied.sum() > model.nb_states:
+                steps = min(Horizon(precise).steps(judged.values).max(), longest * model.nb_states)
+                hidden = hidden + judged.margins[judged.is_tied].max() * steps
+            if is_precise(judged.values, hidden * SPARE):
+                return _finished(precise, judged)
+            policy, nb_digits = judged.policy, nb_digits + digits_lacking(hidden)
 
 
-def _pass_the_news(
-    model: Model, policy: Indices, changed: Any, values: Floats, discount: float, margin: Floats
-) -> None:
-    """Improve, in place, the states that lead to one that has just changed, and so on.
-
-    Without this, good news would travel one state an evaluation: 100,000 on a long chain.
-    """
-    news = deque(np.flatnonzero(changed).tolist())
-    if len(news) > 10 + model.nb_states / 100:
-        return
-    arrivals, transitions = model.arrivals, model.transitions
-    while news:
-        state = news.popleft()
-        for pair in arrivals.indices[arrivals.indptr[state] : arrivals.indptr[state + 1]].tolist():
-            owner = model.owners[pair]
-            if not changed[owner]:
-                row = slice(transitions.indptr[pair], transitions.indptr[pair + 1])
-                future = transitions.data[row] @ values[transitions.indices[row]]
-                quality = model.rewards[pair] + discount * future
-                if quality > values[owner] + margin[owner] + MARGIN * abs(quality):
-                    values[owner] = quality
-                    if pair != policy[owner]:
-                        policy[owner], changed[owner] = pair, True
-                        news.append(owner)
+def _finished(model: Model, judged: Judged) -> Optimum:
+    policy = judged.policy
+    if model.discount == 1:
+        is_negative = judged.values < -1_000 * judged.margins[policy]
+        policy = undiscounted.arriving(model, policy, judged.is_tied, is_negative)
+    return Optimum(policy, in_range(judged.qualities.astype(float)))
 
 
-def _numbered(model: Model, policy_mapping: Mapping[Any, Any]) -> Indices:
-    table, policy = model.table, model.greedy(model.rewards)
+def _numbered(table: TabularMDP, model: Model, policy_mapping: Mapping[Any, Any]) -> Indices:
+    policy = model.greedy(model.rewards)
     for state, action in policy_mapping.items():
         actions = table.actions_from_state(state)
         if action in actions:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ai.reinforcement.mdp_types import PolicyMapping, QualitiesMapping, ValuesMapping
+from ai.reinforcement.planning.errors import PrecisionError
 from ai.reinforcement.tabular_mdp import Floats, Indices, TabularMDP
 
-TIE = 2e-9  # two equal qualities, each within the default tolerance
+TIE = 2e-9  # two equal qualities, each within the default tolerance; relative below 1
 
 
 @dataclass
@@ -35,7 +36,8 @@ def best_actions(qualities: QualitiesMapping[Any]) -> dict[Any, list[Any]]:
     tied = {}
     for state, row in by_state.items():
         best = max(row.values())
-        tied[state] = [action for action in row if best - row[action] <= TIE + 1e-12 * abs(best)]
+        gap = TIE * min(abs(best), 1) + 1e-12 * abs(best)
+        tied[state] = [action for action in row if best - row[action] <= gap]
     return tied
 
 
@@ -48,11 +50,33 @@ def named_qualities(table: TabularMDP, qualities: Floats) -> QualitiesMapping[An
     return dict(compress(zip(table.pairs, qualities.tolist(), strict=True), is_action.tolist()))
 
 
+def named_policy(table: TabularMDP, policy: Indices) -> PolicyMapping:
+    chosen = (policy - table.first_pair[:-1]).tolist()
+    rows = zip(table.states, table.actions, chosen, strict=True)
+    return {state: actions[index] for state, actions, index in rows if actions}
+
+
+def in_range(numbers: Floats) -> Floats:
+    if not np.isfinite(numbers).all():
+        raise PrecisionError(
+            "a total reward passes 1.8e308, the largest float: the rewards are too large, or the "
+            "episodes too long. Use smaller rewards, or a lower discount"
+        )
+    return numbers
+
+
+class Optimum(NamedTuple):
+    """A solution, by the numbers of the states and pairs."""
+
+    policy: Indices
+    qualities: Floats
+
+
 class LazySolution(Solution):
     """Builds each dict on first use: on a large MDP that can take longer than solving it."""
 
-    def __init__(self, table: TabularMDP, qualities: Floats, policy: Indices) -> None:
-        self._table, self._qualities, self._policy = table, qualities, policy
+    def __init__(self, table: TabularMDP, optimum: Optimum) -> None:
+        self._table, (self._policy, self._qualities) = table, optimum
 
     def __repr__(self) -> str:
         return repr(Solution(self.values, self.qualities, self.policy_mapping))
@@ -67,7 +91,4 @@ class LazySolution(Solution):
 
     @cached_property
     def policy_mapping(self) -> PolicyMapping:  # type: ignore[override]
-        table = self._table
-        chosen = (self._policy - table.first_pair[:-1]).tolist()
-        rows = zip(table.states, table.actions, chosen, strict=True)
-        return {state: actions[index] for state, actions, index in rows if actions}
+        return named_policy(self._table, self._policy)

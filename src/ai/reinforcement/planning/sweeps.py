@@ -1,93 +1,105 @@
-"""Cheap ways to bring values nearer to their limit between two backups."""
+"""Sweep the values of a large problem until they are provably near their limit.
 
-from itertools import pairwise
+If a backup changes the values by d, then both the optimal values and those of the greedy policy
+exceed the new ones by between min(d) and max(d), times gamma / (1 - gamma). At discount 1, the
+length of an episode takes the place of that factor. Between these backups come cheaper sweeps.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
-from ai.reinforcement.planning.graph import distances_to
-from ai.reinforcement.planning.model import Matrix, Model
+from ai.reinforcement.planning.chains import PRECISION
+from ai.reinforcement.planning.graph import moves_to
+from ai.reinforcement.planning.horizon import Horizon
+from ai.reinforcement.planning.model import ROUNDING, Model
+from ai.reinforcement.planning.ordered_sweeps import OrderedSweeps
 from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
 
-def sweep_policy(
-    model: Model, policy: Indices, values: Floats, discount: float, goal: float
-) -> tuple[Floats, bool]:
-    """Repeat V <- r + gamma * P V a few times. Tell if the changes came to span `goal` or less."""
-    chain, rewards = model.transitions[policy], model.rewards[policy]
-    chain.data *= discount
-    for _ in range(4):
-        before = rewards + chain @ values
-        values = rewards + chain @ before
-        if np.ptp(values - before) <= goal:
-            return values, True
-    return values, False
+class Swept(NamedTuple):
+    policy: Indices | None = None
+    qualities: Floats | None = None
+    """None unless they are proven."""
 
 
-class _Group(NamedTuple):
-    transitions: Matrix  # discounted; the rows of every first action, then of every second...
-    rewards: Floats
-    values: Floats  # a view of the group's part of all the values
+@np.errstate(all="ignore")
+def sweep_until_sure(model: Model, tolerance: float) -> Swept:
+    if model.is_small:
+        return Swept()
+    if model.discount < 1 and not model.is_end.any() and (swept := _mixing(model, tolerance)):
+        return swept
+    return _spreading(model, tolerance)
 
 
-class OrderedSweeps:
-    """Sweeps for problems like grids, where values have far to travel from a few sources.
-
-    The states are grouped by their distance to the sources: group k holds the distances k, k + n,
-    k + 2n... Each group reads what the one before has just written (as in Gauss-Seidel), so a
-    sweep carries values n moves for the price of one.
-    """
-
-    def __init__(self, model: Model, discount: float, sources: Mask) -> None:
-        table = model.table
-        nb_actions = np.diff(table.first_pair)
-        nb_groups = min(2 + model.nb_states // 4_000, 8)
-        distances = np.minimum(distances_to(model, sources), model.nb_states).astype(np.intp)
-        # States with very different numbers of actions are kept apart, as rows get padded.
-        keys = 32 * (distances % nb_groups) + np.frexp(nb_actions - 1)[1] // 2
-        keys[table.is_end] = -1
-        self._order = np.argsort(keys.astype(np.int16), kind="stable")
-        self._places = np.empty(model.nb_states, dtype=model.transitions.indices.dtype)
-        self._places[self._order] = np.arange(model.nb_states)
-        self._values = np.zeros(model.nb_states)
-        self._groups = []
-        firsts = np.flatnonzero(np.diff(keys[self._order], prepend=-1))
-        for first, last in pairwise([*firsts, model.nb_states]):
-            states = self._order[first:last]
-            actions = np.arange(nb_actions[states].max())[:, None]
-            pairs = (table.first_pair[states] + np.minimum(actions, nb_actions[states] - 1)).ravel()
-            transitions = model.transitions[pairs]
-            transitions.data *= discount
-            transitions.indices = self._places.take(transitions.indices)
-            self._groups.append(_Group(transitions, model.rewards[pairs], self._values[first:last]))
-
-    def sweep(self, values: Floats, goal: float) -> Floats:
-        """Back up all the actions a few times, then sweep the greedy ones alone for longer."""
-        self._values[:] = values[self._order]
-        for _ in range(8):
-            before = self._values.copy()
-            qualities = [self._back_up(group) for group in self._groups]
-        change = np.ptp(self._values - before)
-        if change > goal:
-            self._sweep_greedy(qualities, max(goal, change / 5))
-        return self._values[self._places]
-
-    def _back_up(self, group: _Group) -> Floats:
-        qualities: Floats = group.transitions @ self._values
-        qualities += group.rewards
-        qualities = qualities.reshape(-1, len(group.values))
-        qualities.max(axis=0, out=group.values)
-        return qualities
-
-    def _sweep_greedy(self, qualities: list[Floats], goal: float) -> None:
-        greedy = []
-        for (transitions, rewards, values), rows in zip(self._groups, qualities, strict=True):
-            best = rows.argmax(axis=0) * len(values) + np.arange(len(values))
-            greedy.append(_Group(transitions[best], rewards[best], values))
-        for _ in range(8):
-            for _ in range(10):
-                before = self._values.copy()
-                for transitions, rewards, values in greedy:
-                    np.add(transitions @ self._values, rewards, out=values)
-            if np.ptp(self._values - before) <= goal:
+def _mixing(model: Model, tolerance: float) -> Swept | None:
+    """For problems that soon forget where they began, so that all values change alike."""
+    factor = model.discount / (1 - model.discount)
+    values, qualities = np.zeros(model.nb_states), model.rewards
+    for step in range(20):
+        policy = model.greedy(qualities)
+        change = qualities[policy] - values
+        values, low, high = qualities[policy], change.min(), change.max()
+        rounding, shift = 2 * ROUNDING * abs(values).max(), (low + high) / 2 * factor
+        error = (high - low + rounding) * factor
+        if error <= tolerance or (
+            high - low <= 4 * rounding and error <= PRECISION * abs(values + shift).min()
+        ):
+            return Swept(policy, qualities + shift)
+        chain, rewards = model.transitions[policy], model.rewards[policy]
+        chain.data *= model.discount
+        # The policy changes less each time, so its values are worth more care.
+        goal = max((high - low) / 10 ** (1 + step), tolerance / factor, rounding)
+        for _ in range(20 + 10 * step):
+            before, values = values, rewards + chain @ values
+            if np.ptp(values - before) <= goal:
                 break
+        else:
+            break
+        qualities = model.qualities(values)
+    return None
+
+
+def _spreading(model: Model, tolerance: float) -> Swept:
+    """For problems like grids, where values have far to travel from a few sources."""
+    if not (horizon := Horizon(model)).is_finite:
+        return Swept()
+    worst = np.maximum.reduceat(model.rewards, model.first_pair[:-1]).min()
+    moves = moves_to(model, _sources(model, worst))
+    depth = moves.max(where=np.isfinite(moves), initial=0)
+    if depth**2 > 400 * model.nb_states or (model.discount == 1 and np.isinf(moves).any()):
+        return Swept()  # a chain, which is quicker to solve than to cross; or a trap
+    # Values that fall with the distance make even the first greedy policy head the right way.
+    steps = 1.5 * moves + 1
+    if model.discount < 1:
+        steps = (1 - model.discount**steps) / (1 - model.discount)
+    sweeps = OrderedSweeps(model, moves, np.where(model.is_end, 0, worst * steps))
+
+    record, patience = np.inf, 0
+    while (patience := patience + 1) < 6 + depth / 10:
+        values = sweeps.values
+        rounding = ROUNDING * abs(values).max()
+        goal = max(tolerance / (2.5 * horizon.steps(values).max()) - rounding, rounding)
+        change = sweeps.advance(goal)
+        if change <= goal:
+            values = sweeps.values
+            qualities = model.qualities(values)
+            policy = model.greedy(qualities)
+            errors = horizon.error(values, abs(qualities[policy] - values).max() + rounding)
+            allowed = np.maximum(tolerance, PRECISION * abs(values) * (goal == rounding))
+            if ((errors <= allowed) | model.is_end).all():
+                return Swept(policy, qualities)
+            if goal == rounding:
+                break
+        if change < record / 10:
+            record, patience = change, 0
+    return Swept(model.greedy(model.qualities(sweeps.values)))
+
+
+def _sources(model: Model, worst: float) -> Mask:
+    """The states that stand out after one backup: those beside a prize, or beside a way out."""
+    if model.discount == 1:
+        return model.is_end
+    flat = np.where(model.is_end, 0, worst / (1 - model.discount))
+    rises = np.maximum.reduceat(model.qualities(flat), model.first_pair[:-1]) - flat
+    return rises >= rises.max() / 2  # type: ignore[no-any-return]

@@ -2,49 +2,65 @@
 
 import numpy as np
 
-from ai.reinforcement.planning.chains import UnboundedError, trap_numbers
-from ai.reinforcement.planning.graph import distances_to, heading, lasting_pairs
+from ai.reinforcement.planning.errors import UnboundedError
+from ai.reinforcement.planning.graph import can_reach, heading, lasting_pairs, traps
 from ai.reinforcement.planning.model import Model
-from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
+from ai.reinforcement.tabular_mdp import Indices, Mask
+
+
+def waiting(model: Model) -> tuple[Indices, Mask]:
+    """A policy that never pays or earns again, and the states from which there is one."""
+    is_free = lasting_pairs(model, model.rewards == 0)
+    policy = model.greedy(is_free.astype(float))
+    return policy, is_free[policy]
 
 
 def with_finite_values(model: Model, policy: Indices | None) -> Indices:
-    """Mend a policy so that it always ends, or else loops for free.
-
-    Whatever can loop for free does so, and is worth 0. Improvement only raises values, so no
-    state will end up worth less than it could earn by waiting.
-    """
-    free_pairs = lasting_pairs(model, model.rewards == 0)
-    free_policy = model.greedy(free_pairs.astype(float))
-    is_safe = model.table.is_end | free_pairs[free_policy]
-    distances = distances_to(model, is_safe)
-    mended = np.where(is_safe, free_policy, heading(model, distances))
-    if np.isinf(distances).any():
-        traps = trap_numbers(model.transitions[mended])
-        cycle = np.flatnonzero(traps == traps[np.isinf(distances)].max())
-        raise UnboundedError.on(model.table, cycle, "no policy escapes the cycle")
-    if policy is None:
-        return mended
-    return np.where(_reaches(model, policy, is_safe) & ~is_safe, policy, mended)
+    """Mend a policy so that it always ends, or else loops for free. With a discount, any will do."""
+    if model.discount < 1:
+        return model.greedy(model.rewards) if policy is None else policy
+    if policy is not None and (ends := can_reach(model.keeping(policy), model.is_end)).all():
+        return policy
+    free_policy, can_wait = waiting(model)
+    is_safe = model.is_end | (can_wait & ~can_reach(model, model.is_end))
+    costs = np.maximum(-model.rewards.astype(float), 0)
+    mended, arrives = heading(model, is_safe, costs)
+    if not arrives.all():
+        labels, is_trapped = traps(model.keeping(mended))
+        cycle = labels == labels[is_trapped & ~arrives][0]
+        raise UnboundedError.on(model.named(cycle), "no policy escapes the cycle")
+    mended = np.where(is_safe, free_policy, mended)
+    return mended if policy is None else np.where(ends, policy, mended)
 
 
-def arriving(model: Model, policy: Indices, qualities: Floats, margin: Floats) -> Indices:
+def arriving(model: Model, policy: Indices, is_tied: Mask, is_negative: Mask) -> Indices:
     """Where an optimal policy loops although ending earns as much, make it end."""
-    values = qualities[policy]
-    is_tied = qualities >= (values - margin)[model.owners]
-
     # On a cycle whose rewards cancel out, the total swings, and may stay above any way out.
-    swinging = lasting_pairs(model, is_tied & (values < -1e3 * margin)[model.owners])
+    swinging = lasting_pairs(model, is_tied & is_negative[model.owners])
     if swinging.any():
-        states = np.unique(model.owners[swinging])
-        raise UnboundedError.on(model.table, states, "rewards that cancel out swing for ever")
+        states = model.named(np.bincount(model.owners, swinging) > 0)
+        raise UnboundedError.on(states, "rewards that cancel out swing for ever")
+    ends = can_reach(model.keeping(policy), model.is_end)
+    if ends.all():
+        return policy
+    ending, arrives = heading(model, ends, np.where(is_tied, 0, np.inf))
+    return np.where(ends | ~arrives, policy, ending)
 
-    ends = _reaches(model, policy, model.table.is_end)
-    distances = distances_to(model, ends, is_tied)
-    return np.where(ends | np.isinf(distances), policy, heading(model, distances, is_tied))
 
+def without_traps(model: Model) -> tuple[Model, Indices, Mask]:
+    """Make end states of those from which every policy risks paying for ever.
 
-def _reaches(model: Model, policy: Indices, targets: Mask) -> Mask:
-    is_played = np.zeros(len(model.rewards), dtype=bool)
-    is_played[policy] = True
-    return np.isfinite(distances_to(model, targets, is_played))
+    Return that MDP, in which no pair leads to one of them, the pairs that it keeps, and them.
+    """
+    _, can_wait = waiting(model)
+    is_trapped = ~can_reach(model, can_wait)
+    allowed = np.ones(len(model.rewards), dtype=bool)
+    # A trap that may pay is left for the planner to name.
+    if not (is_trapped[model.owners] & (model.rewards > 0)).any():
+        while is_trapped[model.owners[allowed]].any():
+            allowed = lasting_pairs(model, allowed & ~is_trapped[model.owners])
+            is_trapped = ~can_reach(model.keeping(np.flatnonzero(allowed)), can_wait)
+    is_doomed = np.bincount(model.owners, allowed) == 0
+    allowed[model.first_pair[:-1][is_doomed]] = True
+    pairs = np.flatnonzero(allowed)
+    return model.keeping(pairs).ending_at(is_doomed), pairs, is_doomed

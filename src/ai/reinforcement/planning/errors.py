@@ -1,0 +1,24 @@
+"""Why a planner may have no answer."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+
+class UnboundedError(ValueError):
+    """At discount 1, a cycle that never ends keeps paying or costing."""
+
+    @classmethod
+    def on(cls, cycle: Sequence[Any], what_happens: str) -> Self:
+        names = ", ".join(map(repr, cycle[:10]))
+        return cls(
+            f"at discount 1 the total reward has no finite limit: {what_happens} through "
+            f"{names}{' and others' if len(cycle) > 10 else ''}. Use a discount below 1"
+        )
+
+
+class PrecisionError(ValueError):
+    """The answer exists, but cannot be computed to the promised precision."""
+
+
+class UnsureError(Exception):
+    """Floating point could not prove its answer, so more digits are needed."""

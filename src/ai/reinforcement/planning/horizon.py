@@ -1,0 +1,35 @@
+"""How many steps a good policy can take: an error made at each step adds up that many times."""
+
+import numpy as np
+
+from ai.reinforcement.planning.model import Model, Numbers
+
+
+class Horizon:
+    """A discount limits the steps that count. So does a cost on every step but the last."""
+
+    def __init__(self, model: Model) -> None:
+        self._of_discount = 1 / (1 - model.discount) if model.discount < 1 else np.inf
+        ending, plays = model.expected(1 * model.is_end), ~model.is_end[model.owners]
+        may_end = plays & (ending > 0)
+        self._cost = -model.rewards[plays & ~may_end].max(initial=-np.inf)
+        if self._cost == np.inf:
+            self._cost = abs(model.rewards).max() or 1
+        # Ending earns at most this on top, so a total is at most bonus - cost * steps.
+        self._bonus = ((model.rewards[may_end] + self._cost) / ending[may_end]).max(initial=0)
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(self._of_discount < np.inf or self._cost > 0)
+
+    def steps(self, values: Numbers) -> Numbers:
+        """The most, from each state, for any policy that earns at least these values."""
+        if self._cost <= 0:
+            return np.full(len(values), self._of_discount)
+        return np.minimum((self._bonus - values) / self._cost, self._of_discount)
+
+    def error(self, values: Numbers, change: float) -> Numbers:
+        """How far from optimal these values are, if a backup changes none by more than that."""
+        # A change as large as the cost could hide a policy that circles.
+        is_slight = change <= self._cost / 2
+        return 2 * change * (self.steps(values) if is_slight else np.full(1, self._of_discount))

@@ -1,0 +1,84 @@
+"""The loop of policy iteration, in floats or in decimals."""
+
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.reinforcement.planning import undiscounted
+from ai.reinforcement.planning.chains import Bounded, chain_values
+from ai.reinforcement.planning.errors import UnboundedError, UnsureError
+from ai.reinforcement.planning.graph import heading
+from ai.reinforcement.planning.model import Model, Numbers
+from ai.reinforcement.tabular_mdp import Indices, Mask
+
+TINY = 1e-300  # floats lose digits below this
+
+
+class Judged(NamedTuple):
+    """A policy, and what each pair would gain over it. A gain within its margin may be noise."""
+
+    policy: Indices
+    values: Numbers
+    qualities: Numbers
+    gains: Numbers
+    margins: Numbers
+
+    @property
+    def is_tied(self) -> Mask:
+        is_tied: Mask = self.gains >= -self.margins
+        is_tied[self.policy] = True
+        return is_tied
+
+
+def improve_until_stable(model: Model, policy: Indices) -> Judged:
+    judged = _judge(model, policy)
+    if model.discount == 1 and (judged.values < 0).any():
+        free_policy, can_wait = undiscounted.waiting(model)
+        if (would_wait := can_wait & (judged.values < 0)).any():
+            judged = _judge(model, np.where(would_wait, free_policy, policy))
+    for step in count(1):
+        best = model.greedy(judged.gains - judged.margins)
+        gains = judged.gains[best] > judged.margins[best]
+        if not gains.any():
+            break
+        policy = np.where(gains, best, judged.policy)
+        if step % 3 == 2:
+            policy = _with_a_leap(model, judged, policy)
+        judged = _judge(model, policy)
+    return judged
+
+
+def _evaluate(model: Model, policy: Indices) -> Bounded:
+    values, errors = chain_values(model.keeping(policy), "a policy earns for ever")
+    return Bounded(values, errors + model.rounding * abs(values) + (0 if model.is_decimal else TINY))
+
+
+def _judge(model: Model, policy: Indices) -> Judged:
+    values, errors = _evaluate(model, policy)
+    qualities = model.qualities(values)
+    blur = model.rounding * abs(model.rewards) + model.expected(model.discount * errors)
+    if not (abs(qualities) < np.inf).all():
+        raise UnsureError
+    gains = qualities - values[model.owners]
+    gains[policy] = 0
+    qualities[abs(qualities) <= model.rounding * abs(model.rewards)] = 0
+    return Judged(policy, values, qualities, gains, blur + errors[model.owners])
+
+
+def _with_a_leap(model: Model, judged: Judged, improved: Indices) -> Indices:
+    """Try sending every poorer state towards the one that gains most, and keep what proves better.
+
+    Good news would otherwise travel a few states an evaluation, and a chain may have 100,000.
+    """
+    hopes = judged.qualities[improved]
+    is_rich = (hopes >= hopes[judged.gains[improved].argmax()]) & ~model.is_end
+    losses = np.maximum(-judged.gains - judged.margins, 0).astype(float)
+    leap, arrives = heading(model, is_rich, losses)
+    leap = np.where(arrives & ~is_rich, leap, improved)
+    with suppress(UnboundedError, UnsureError):
+        values, errors = _evaluate(model, leap)
+        is_better = values - errors > judged.values + judged.margins[judged.policy] / 2
+        return np.where(is_better & (values >= hopes), leap, improved)
+    return improved
