@@ -35,7 +35,7 @@ class EnvironmentFromGymnasium(Environment[Any]):
         observation, _ = env.reset(seed=RandomStream.from_seed(seed, "environment").position)
         self._state = _as_state(observation)
         self.start = self.only_start = self._state
-        self.starts = (self.start,)
+        self.starts, self.is_cut = (self.start,), False
 
     def actions_from_state(self, state: Any) -> frozenset[int]:
         return frozenset() if state == END else self._actions
@@ -48,17 +48,21 @@ class EnvironmentFromGymnasium(Environment[Any]):
                 f"a live environment cannot jump to state {state!r}: "
                 "play whole episodes with yield_frame_in_episode"
             )
-        observation, reward, terminated, self._truncated, _ = self.env.step(action)
+        observation, reward, terminated, self.is_cut, _ = self.env.step(action)
         self._state = END if terminated else _as_state(observation)
         return self._state, float(reward)
+
+    def reset(self) -> Any:
+        """Begin an episode, and return its first state."""
+        self._state, self.is_cut = _as_state(self.env.reset()[0]), False
+        return self._state
 
     def yield_frame_in_episode(self, state: Any, policy: Policy) -> Iterator[Frame]:
         if state == END:
             return
-        self._state, self._truncated = _as_state(self.env.reset()[0]), False
-        for frame in super().yield_frame_in_episode(self._state, policy):
+        for frame in super().yield_frame_in_episode(self.reset(), policy):
             yield frame
-            if self._truncated:
+            if self.is_cut:
                 return
 
 

@@ -1,9 +1,12 @@
 """The MDP in the table of a Gymnasium environment."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium import wrappers
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
 
 from ai.reinforcement.grid.layout import GridLayout
@@ -11,6 +14,17 @@ from ai.reinforcement.mdp_types import END, merge_outcomes
 from ai.reinforcement.tabular_mdp import Choices, TabularMDP
 
 Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
+
+NB_RESETS = 10_000
+HARMLESS_WRAPPERS = (
+    wrappers.TimeLimit,
+    wrappers.OrderEnforcing,
+    wrappers.PassiveEnvChecker,
+    wrappers.RecordEpisodeStatistics,
+    wrappers.RecordVideo,
+    wrappers.RenderCollection,
+    wrappers.HumanRendering,
+)
 
 
 class MDPFromGymnasium(TabularMDP):
@@ -25,11 +39,11 @@ class MDPFromGymnasium(TabularMDP):
             raise ValueError(f"{fault}. Learn from it with EnvironmentFromGymnasium instead")
         core: Any = env.unwrapped
         table = _plain_table(core.P)
-        if hasattr(core, "initial_state_distrib"):
-            starts = np.flatnonzero(core.initial_state_distrib).tolist()
-        else:
-            starts = [int(env.reset(seed=0)[0])]
-        in_play = _in_play(table, starts)
+        starts = _declared_starts(core)
+        if not starts:
+            starts = _sampled_starts(core)
+            self.nb_sampled_starts = NB_RESETS * (len(starts) > 1)
+        in_play = _in_play(table, list(starts))
         finals = {
             next_state
             for choices in table.values()
@@ -62,26 +76,59 @@ def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
         return f"{name} has no table of transitions (env.unwrapped.P)"
     if getattr(env.unwrapped, "fickle_passenger", False):
         return f"the table of {name} leaves out the fickle_passenger option"
-    changers = gymnasium.ObservationWrapper, gymnasium.RewardWrapper, gymnasium.ActionWrapper
+    if _overrides(env.unwrapped, "step"):
+        return f"the table of {name} leaves out the step method of {type(env.unwrapped).__name__}"
     while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, changers):
+        if type(env) not in HARMLESS_WRAPPERS:
             return f"the table of {name} leaves out the wrapper {type(env).__name__}"
         env = env.env
     return None
 
 
+def _overrides(core: Any, method: str) -> bool:
+    """Whether a subclass of one of Gymnasium's own environments has replaced that method."""
+    inherited = [cls for cls in type(core).__mro__ if cls.__module__.startswith("gymnasium.envs")]
+    own = getattr(getattr(core, method), "__func__", None)
+    return bool(inherited) and own is not getattr(inherited[0], method)
+
+
+def _declared_starts(core: Any) -> dict[int, float]:
+    if not hasattr(core, "initial_state_distrib") or _overrides(core, "reset"):
+        return {}
+    shares = {state: float(share) for state, share in _entries(core.initial_state_distrib) if share}
+    total = sum(shares.values())
+    return {state: share / total for state, share in shares.items()}
+
+
+def _sampled_starts(core: Any) -> dict[int, float]:
+    seeds = [0] + [None] * (NB_RESETS - 1)
+    counts = Counter(int(core.reset(seed=seed)[0]) for seed in seeds)
+    return {state: counts[state] / NB_RESETS for state in sorted(counts)}
+
+
+def _entries(container: Any) -> Iterator[tuple[int, Any]]:
+    entries = container.items() if isinstance(container, Mapping) else enumerate(container)
+    return ((int(number), entry) for number, entry in entries)
+
+
 def _plain_table(table: Any) -> Table:
-    return {
-        int(state): {
-            int(action): [
-                (float(probability), int(next_state), float(reward), bool(terminated))
-                for probability, next_state, reward, terminated in rows
-                if probability != 0
-            ]
-            for action, rows in choices.items()
+    try:
+        return {
+            state: {
+                action: [
+                    (float(probability), int(next_state), float(reward), bool(terminated))
+                    for probability, next_state, reward, terminated in rows
+                    if probability != 0
+                ]
+                for action, rows in _entries(choices)
+            }
+            for state, choices in _entries(table)
         }
-        for state, choices in table.items()
-    }
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "env.unwrapped.P[state][action] must list (probability, next_state, reward, "
+            f"terminated), with numbered states and actions: {error}"
+        ) from None
 
 
 def _in_play(table: Table, starts: list[int]) -> set[int]:

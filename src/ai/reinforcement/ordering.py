@@ -8,15 +8,25 @@ from enum import Enum
 from numbers import Real
 from typing import Any, TypeVar
 
+import numpy as np
+
+NUMPY_SCALARS = np.number, np.bool_, np.str_
 T = TypeVar("T")
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers as Python's. They are equal keys, but NumPy's cannot be compared to a tuple."""
+    if type(value) is tuple:
+        return tuple(map(plain, value))
+    return value.item() if isinstance(value, NUMPY_SCALARS) else value
 
 
 def in_fixed_order(values: Iterable[T]) -> tuple[T, ...]:
     """Sort any hashable values, even of mixed types."""
-    listed: list[Any] = list(values)
+    listed = list(map(plain, values))
     try:
         return tuple(sorted(listed))
-    except TypeError:
+    except (TypeError, ValueError):
         return tuple(sorted(listed, key=_sort_key))
 
 

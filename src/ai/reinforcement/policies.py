@@ -5,7 +5,7 @@ from math import floor
 from typing import Any, Protocol
 
 from ai.reinforcement import arguments
-from ai.reinforcement.ordering import in_fixed_order
+from ai.reinforcement.ordering import in_fixed_order, plain
 from ai.reinforcement.random_stream import RandomStream
 from ai.reinforcement.stock import stock
 
@@ -82,7 +82,7 @@ class PolicyFromMapping:
     def _mapped_action(self, state: Any, actions: Collection[Any]) -> Any:
         if state not in self.policy_mapping:
             raise ValueError(f"policy_mapping has no action for state {state!r}")
-        action = self.policy_mapping[state]
+        action = plain(self.policy_mapping[state])
         if action not in actions:
             raise not_offered(state, action, actions)
         return action

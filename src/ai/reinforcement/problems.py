@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from traceback import extract_tb
 from typing import Any
 
 from ai.reinforcement.environment_types import Environment
@@ -17,8 +16,8 @@ from ai.reinforcement.mdp_example_game import MDPGame
 from ai.reinforcement.mdp_example_grids import MDPCliff, MDPFourByThree, MDPSwampIsle, MDPWindy
 from ai.reinforcement.mdp_example_tram import MDPMagicTram
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.tabular_mdp import MDPFromMapping
-from ai.reinforcement.text import suggestion
+from ai.reinforcement.tabular_mdp import MEMBERS, MDPFromMapping
+from ai.reinforcement.text import at_users_line, suggestion
 
 BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
     "game": MDPGame,
@@ -29,6 +28,10 @@ BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
     "4x3": MDPFourByThree,
 }
 GYMNASIUM_NAMES = {"lake": "FrozenLake-v1"}
+TRUTH_VALUES = {
+    **dict.fromkeys(("yes", "y", "true", "t", "on", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "off", "0"), False),
+}
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,22 @@ def _call(name: str, make: Callable[..., Any], parameters: dict[str, Any]) -> An
     except TypeError as error:
         known = ", ".join(signature.parameters) or "none"
         raise ValueError(f"{name}: {error}. Its parameters are: {known}") from None
-    return make(**parameters)
+    return make(**_with_truth_values(make, parameters))
+
+
+def _with_truth_values(make: Callable[..., Any], parameters: dict[str, Any]) -> dict[str, Any]:
+    """To Python any word is true, "no" included."""
+    declared, read = inspect.signature(make).parameters, dict(parameters)
+    for name, value in parameters.items():
+        own, word = declared.get(name), str(value).lower()
+        kinds = (own.annotation, type(own.default)) if own else ()
+        if bool in kinds or "bool" in kinds:
+            if word not in TRUTH_VALUES:
+                raise ValueError(f"{name} must be yes or no, not {value!r}")
+            read[name] = TRUTH_VALUES[word]
+        elif word in ("yes", "no", "on", "off") and not (str in kinds or "str" in kinds):
+            read[name] = TRUTH_VALUES[word]
+    return read
 
 
 def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> MDPProblem:
@@ -80,14 +98,13 @@ def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> MDPP
         found = names[attribute]
         found = _call(attribute, found if callable(found) else lambda: found, parameters)
     except Exception as error:
-        lines = [f.lineno for f in extract_tb(error.__traceback__) if Path(f.filename) == path]
-        place = f"{path}, line {lines[-1]}: {type(error).__name__}" if lines else path
-        raise ValueError(f"{place}: {error}") from error
+        raise ValueError(at_users_line(error) or f"{path}: {error}") from error
     if isinstance(found, Mapping):
         return MDPFromMapping(found)
-    if not hasattr(found, "outcomes_from_state_and_action"):
+    if missing := [name for name in MEMBERS if name not in dir(found)]:
         raise ValueError(
-            f"{path}:{attribute} is a {type(found).__name__}, not an MDP or its mapping"
+            f"{path}:{attribute} is a {type(found).__name__}, not an MDP or its mapping: it has "
+            f"no {missing[0]}"
         )
     return found  # type: ignore[no-any-return]
 
@@ -116,7 +133,9 @@ def _make_env(name: str, parameters: dict[str, Any]) -> Any:
     import gymnasium
 
     try:
+        make = gymnasium.spec(name).entry_point
+        make = gymnasium.envs.registration.load_env_creator(make) if isinstance(make, str) else make
         with warnings.catch_warnings(action="ignore"):
-            return gymnasium.make(name, **parameters)
+            return gymnasium.make(name, **_with_truth_values(make or gymnasium.make, parameters))
     except (gymnasium.error.Error, ImportError, KeyError, TypeError) as error:
         raise ValueError(f"Gymnasium cannot make {name}: {error}") from error

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.reinforcement.grid.layout import GridLayout
 from ai.reinforcement.mdp_types import MDPProblem, Outcomes
-from ai.reinforcement.ordering import as_sequence, in_fixed_order
+from ai.reinforcement.ordering import as_sequence, in_fixed_order, plain
 from ai.reinforcement.policies import not_offered
 from ai.reinforcement.stock import is_stock, stock
 
@@ -20,6 +21,7 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 PROBABILITY_SLACK = 1e-6
+MEMBERS = "states", "actions_from_state", "outcomes_from_state_and_action"
 
 
 @stock
@@ -32,21 +34,22 @@ class TabularMDP:
     special case in any formula.
     """
 
+    layout: GridLayout | None = None
+    nb_sampled_starts = 0
+    """If not 0, the starts' probabilities are only estimated, from that many."""
+
     def __init__(
         self,
         states: Iterable[Any],
         choices_from_state: Callable[[Any], Choices],
         starts: Iterable[Any] | None = None,
     ) -> None:
+        """`starts` may be a mapping, which gives the probability of each."""
         self._states = tuple(dict.fromkeys(as_sequence(states)))
         if not self._states:
             raise ValueError("an MDP needs at least one state")
         self.number_of = {state: number for number, state in enumerate(self._states)}
-        self.starts = self._states[:1] if starts is None else as_sequence(starts)
-        if not self.starts or any(start not in self.number_of for start in self.starts):
-            raise ValueError(f"starts must list states of the MDP, not {self.starts!r}")
-        self.start = self.starts[0]
-        self.start_numbers = [self.number_of[start] for start in self.starts]
+        self._set_starts(self._states[:1] if starts is None else starts)
         self._read(choices_from_state)
         self._check_numbers()
         self._summarise()
@@ -59,14 +62,20 @@ class TabularMDP:
         return self._action_sets[self._number(state)]
 
     def outcomes_from_state_and_action(self, state: Any, action: Any) -> Outcomes:
-        number = self._number(state)
-        if action not in self._action_sets[number]:
-            raise not_offered(state, action, self.actions[number])
-        pair = self.first_pair[number] + self.actions[number].index(action)
+        pair = self.pair_number(state, action)
         span = slice(self.first_outcome[pair], self.first_outcome[pair + 1])
         next_states = [self._states[number] for number in self.next_states[span].tolist()]
         numbers = zip(self.probabilities[span].tolist(), self.rewards[span].tolist(), strict=True)
         return dict(zip(next_states, numbers, strict=True))
+
+    def pair_number(self, state: Any, action: Any) -> int:
+        number = self._number(state)
+        if action not in self._action_sets[number]:
+            raise not_offered(state, action, self.actions[number])
+        return int(self.first_pair[number]) + self.actions[number].index(plain(action))
+
+    def mean_of_starts(self, values: Floats) -> float:
+        return float(values[self.start_numbers] @ self.start_probabilities)
 
     @cached_property
     def pairs(self) -> list[tuple[Any, Any]]:
@@ -88,6 +97,21 @@ class TabularMDP:
             raise ValueError(f"{state!r} is not a state of this MDP")
         return self.number_of[state]
 
+    def _set_starts(self, starts: Iterable[Any]) -> None:
+        self.starts = as_sequence(starts)
+        if not self.starts or any(start not in self.number_of for start in self.starts):
+            raise ValueError(f"starts must list states of the MDP, not {self.starts!r}")
+        self.start = self.starts[0]
+        self.start_numbers = [self.number_of[start] for start in self.starts]
+        shares = np.full(len(self.starts), 1 / len(self.starts))
+        if isinstance(starts, Mapping):
+            shares = np.array(list(starts.values()), dtype=float)
+            if not ((shares > 0).all() and abs(shares.sum() - 1) <= PROBABILITY_SLACK):
+                raise ValueError(
+                    f"the starts' probabilities must be above 0 and sum to 1: {starts}"
+                )
+        self.start_probabilities: Floats = shares / shares.sum()
+
     def _read(self, choices_from_state: Callable[[Any], Choices]) -> None:
         self.actions: list[tuple[Any, ...]] = []
         self._action_sets: list[frozenset[Any]] = []
@@ -102,7 +126,7 @@ class TabularMDP:
                     f"end state, not to {choices!r}"
                 )
             if (listed := tuple(choices)) not in shared:
-                shared[listed] = in_fixed_order(listed), frozenset(listed)
+                shared[listed] = (ordered := in_fixed_order(listed)), frozenset(ordered)
             actions, action_set = shared[listed]
             self.actions.append(actions)
             self._action_sets.append(action_set)
@@ -171,15 +195,29 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
     """Check and number any MDP. Keep the result to solve a large one several times."""
     if is_stock(mdp, TabularMDP):
         return mdp
-    if not hasattr(mdp, "outcomes_from_state_and_action"):
-        advice = ": wrap it in MDPFromMapping" if isinstance(mdp, Mapping) else ""
-        raise TypeError(f"mdp must be an MDPProblem, not a {type(mdp).__name__}{advice}")
+    if missing := [name for name in MEMBERS if name not in dir(mdp) and not hasattr(mdp, name)]:
+        advice = "wrap it in MDPFromMapping" if isinstance(mdp, Mapping) else f"no {missing[0]}"
+        raise TypeError(f"mdp must be an MDPProblem, not a {type(mdp).__name__}: {advice}")
+    if not isinstance(states := mdp.states, Iterable):
+        raise ValueError(f"states must be a collection, as an attribute or a property: {states!r}")
 
     def choices_from_state(state: Any) -> Choices:
-        actions = mdp.actions_from_state(state)
+        if not isinstance(actions := mdp.actions_from_state(state), Iterable):
+            raise ValueError(f"actions_from_state({state!r}) must give a set, not {actions!r}")
         return {action: mdp.outcomes_from_state_and_action(state, action) for action in actions}
 
-    return TabularMDP(mdp.states, choices_from_state, getattr(mdp, "starts", None))
+    table = TabularMDP(states, choices_from_state, starts_of(mdp))
+    table.layout = getattr(mdp, "layout", None)
+    return table
+
+
+def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:
+    """What the MDP declares as `starts`, or else as `start`."""
+    if isinstance(mdp, TabularMDP) and len(set(mdp.starts)) == len(mdp.start_probabilities):
+        return dict(zip(mdp.starts, mdp.start_probabilities, strict=True))
+    if (starts := getattr(mdp, "starts", None)) is not None:
+        return starts  # type: ignore[no-any-return]
+    return [mdp.start] if hasattr(mdp, "start") else None
 
 
 def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices) -> Floats:

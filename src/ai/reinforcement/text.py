@@ -1,13 +1,27 @@
 """What users typed, made fit for a message."""
 
+import sysconfig
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+from traceback import extract_tb
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
     close = get_close_matches(word.lower(), by_lower_case, n=1)
     return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
+
+
+def at_users_line(error: BaseException) -> str | None:
+    """The error with the deepest line that the user wrote, if it came through any."""
+    libraries = Path(__file__).parent, Path(sysconfig.get_path("stdlib"))
+    for frame in reversed(extract_tb(error.__traceback__)):
+        path = Path(frame.filename)
+        is_installed = {"site-packages", "dist-packages"}.intersection(path.parts)
+        if path.is_file() and not (is_installed or any(map(path.is_relative_to, libraries))):
+            return f"{path}, line {frame.lineno}: {type(error).__name__}: {error}"
+    return None
 
 
 def printable(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from ai.reinforcement.cli import exploring, learning, teaching
-from ai.reinforcement.text import printable
+from ai.reinforcement.text import at_users_line, printable
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(learning.overview)
@@ -29,6 +29,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="ai-rl")
-    except (OSError, ValueError) as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+    except Exception as error:
+        if not (place := at_users_line(error)) and not isinstance(error, OSError | ValueError):
+            raise
+        print(f"error: {printable(place or str(error))}", file=sys.stderr)
         sys.exit(2)

@@ -17,7 +17,7 @@ CORRECTIONS = MATERIAL / "corrections"
 NOT_STARTED = "not started"
 
 _LEARNERS = ("train",)
-_PLANNERS = ("sweep_until_sure", "solve_exactly")
+_PLANNERS = ("solve",)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ beside the arrays, and a number that changes lives in an array of one.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -142,21 +143,20 @@ class ArrayStorage:
                 larger[:used] = frames.numbers[:used]
                 frames.numbers = larger
 
-    def copy_pairs(self, table: Rows) -> Any:
-        return table.values.copy().data
+    def copy_pairs(self, table: Rows) -> Array:
+        return table.values.copy()
 
     def copy_transitions(self, table: Transitions) -> Callable[[], Any]:
-        values = table.values.copy()
+        return partial(_as_dict, replace(table, values=table.values.copy()))
 
-        def read() -> dict[tuple[int, int, int], Any]:
-            seen = np.flatnonzero(values)
-            pairs = _owners(table.first_outcome)[seen]
-            states = _owners(table.first_pair)[pairs]
-            columns = states, pairs - table.first_pair[states], table.next_states[seen]
-            keys = zip(*(column.tolist() for column in columns), strict=True)
-            return dict(zip(keys, values[seen].tolist(), strict=True))
 
-        return read
+def _as_dict(table: Transitions) -> dict[tuple[int, int, int], Any]:
+    seen = np.flatnonzero(table.values)
+    pairs = _owners(table.first_outcome)[seen]
+    states = _owners(table.first_pair)[pairs]
+    columns = states, pairs - table.first_pair[states], table.next_states[seen]
+    keys = zip(*(column.tolist() for column in columns), strict=True)
+    return dict(zip(keys, table.values[seen].tolist(), strict=True))
 
 
 def _owners(firsts: Array) -> Array:

@@ -6,6 +6,7 @@ from math import isfinite
 from typing import Any
 
 from ai.reinforcement.engine.loop import NO_ACTION
+from ai.reinforcement.engine.snapshot import GrowingNumbering
 from ai.reinforcement.engine.storage import ListStorage
 from ai.reinforcement.engine.table_world import policy_stream
 from ai.reinforcement.environment_types import Environment, Frame
@@ -21,9 +22,8 @@ class ObjectWorld:
         self.storage = ListStorage()
         self.world = self
         self.policy = ObjectPolicy(policy, self)
-        self.states: list[Any] = []
-        self.actions: list[tuple[Any, ...]] = []
-        self.pairs: list[tuple[Any, Any]] = []
+        self.numbering = GrowingNumbering()
+        self.states, self.actions = self.numbering.states, self.numbering.actions
         self.is_end: list[bool] = []
         self._number_of: dict[Any, int] = {}
         self._action_numbers: list[dict[Any, int]] = []
@@ -38,7 +38,7 @@ class ObjectWorld:
             self._action_numbers.append({action: index for index, action in enumerate(actions)})
             self.states.append(state)
             self.actions.append(actions)
-            self.pairs.extend((state, action) for action in actions or [None])
+            self.numbering.pairs.extend((state, action) for action in actions or [None])
             self.is_end.append(is_end)
             self.storage.add_state(len(actions))
         return self._number_of[state]

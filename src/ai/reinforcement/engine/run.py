@@ -51,7 +51,7 @@ class Run:
         yield from self._play_until(self.job.nb_rounds)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.agent, self.binding.storage, self.binding)
+        return Snapshot(self.agent, self.binding.storage, self.binding.numbering)
 
     def fraction_done(self) -> float:
         cursor = self.cursor

@@ -1,7 +1,7 @@
 """What an agent knows at one moment, in the user's own states and actions."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from itertools import compress
 from typing import Any, Protocol
 
@@ -24,6 +24,13 @@ class Numbering(Protocol):
     def pairs(self) -> Sequence[tuple[Any, Any]]: ...
 
 
+@dataclass
+class GrowingNumbering:
+    states: list[Any] = field(default_factory=list)
+    actions: list[tuple[Any, ...]] = field(default_factory=list)
+    pairs: list[tuple[Any, Any]] = field(default_factory=list)
+
+
 class Snapshot:
     """Quick to take, as it only copies numbers. The dicts are built when they are asked for."""
 
@@ -36,11 +43,16 @@ class Snapshot:
             for table in fields(agent)
             if table.metadata.get("per_transition")
         }
+        if not np.isfinite(self._qualities).all():
+            raise ValueError(
+                "a quality is no longer a finite number: the rewards are too large for a float, "
+                "or the updates diverge"
+            )
 
     def qualities(self) -> QualitiesMapping[Any]:
         """The quality of each pair that was tried."""
-        pairs = zip(self.pairs, self._qualities, strict=False)
-        return dict(compress(pairs, self._counts))
+        pairs = zip(self.pairs, self._qualities.tolist(), strict=False)
+        return dict(compress(pairs, self._counts.tolist()))
 
     @property
     def pairs(self) -> Sequence[tuple[Any, Any]]:
@@ -53,8 +65,8 @@ class Snapshot:
         return flat
 
     def counts(self) -> dict[tuple[Any, Any], int]:
-        pairs = zip(self.pairs, map(int, self._counts), strict=False)
-        return dict(compress(pairs, self._counts))
+        pairs = zip(self.pairs, self._counts.astype(int).tolist(), strict=False)
+        return dict(compress(pairs, self._counts.tolist()))
 
     def transitions(self, name: str) -> dict[tuple[Any, Any, Any], Any]:
         """The entries of the agent's transition table of that name. Zeros may be missing."""

@@ -1,12 +1,14 @@
 """The tables that an agent may declare, and their plain Python form."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, fields
+from functools import partial
 from itertools import chain, repeat
 from math import floor
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ai.reinforcement.random_stream import RandomStream
@@ -83,7 +85,7 @@ class Storage(Protocol):
     def make_room(self, nb_steps: int) -> None:
         """Get ready for that many more steps."""
 
-    def copy_pairs(self, table: Any) -> Sequence[float]:
+    def copy_pairs(self, table: Any) -> NDArray[np.float64]:
         """A flat copy of a pair table."""
 
     def copy_transitions(self, table: Any) -> Callable[[], dict[tuple[int, int, int], Any]]:
@@ -141,8 +143,8 @@ class ListStorage:
     def make_room(self, nb_steps: int) -> None:
         """Lists grow by themselves."""
 
-    def copy_pairs(self, table: PairTable[float]) -> list[float]:
-        return list(chain.from_iterable(table))
+    def copy_pairs(self, table: PairTable[float]) -> NDArray[np.float64]:
+        return np.fromiter(chain.from_iterable(table), float)
 
     def copy_transitions(self, table: TransitionTable[float]) -> Callable[[], Any]:
-        return dict(table).copy
+        return partial(dict, dict(table))

@@ -12,6 +12,7 @@ import numpy as np
 
 from ai.reinforcement.engine.storage import Storage
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP, follows_its_table
+from ai.reinforcement.ordering import plain
 from ai.reinforcement.policies import (
     UNMAPPED,
     EpsilonGreedyPolicy,
@@ -94,7 +95,7 @@ class TableBinding:
 
     def __init__(self, environment: EnvironmentFromMDP[Any], policy: Any, storage: Storage) -> None:
         self._environment, self._policy, self.storage = environment, policy, storage
-        self._table = table = environment.table
+        self.numbering = table = environment.table
         self.states, self.actions = table.states, table.actions
         self._stream = policy_stream(policy)
         self._mapped_before = self._number_mapping()
@@ -119,12 +120,8 @@ class TableBinding:
             stuck_at=storage.sequence(np.zeros(1, dtype=np.int32)),
         )
 
-    @property
-    def pairs(self) -> Sequence[tuple[Any, Any]]:
-        return self._table.pairs
-
     def number(self, state: Any) -> int:
-        return self._table.number_of[state]
+        return self.numbering.number_of[state]
 
     def hand_back(self) -> None:
         """Leave the environment and the policy as if their own methods had played."""
@@ -146,9 +143,9 @@ class TableBinding:
         mapped = np.full(len(self.states), UNMAPPED if draws_at_random else UNPLAYABLE, np.int32)
         if isinstance(self._policy, PolicyFromMapping):
             for state, action in self._policy.policy_mapping.items():
-                if (number := self._table.number_of.get(state)) is not None:
-                    actions = self.actions[number]
-                    mapped[number] = actions.index(action) if action in actions else UNPLAYABLE
+                if (number := self.numbering.number_of.get(state)) is not None:
+                    actions, wanted = self.actions[number], plain(action)
+                    mapped[number] = actions.index(wanted) if wanted in actions else UNPLAYABLE
         return mapped
 
 

@@ -6,6 +6,7 @@ reward(s, a, s') = the mean of the rewards seen on (s, a, s')
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Unpack
 
 from ai.reinforcement.engine.agent import Agent
@@ -43,19 +44,19 @@ def model_based_Monte_Carlo(
     """The MDP as the episodes showed it: the states met, and the actions tried."""
     setting = environment, state_, policy, 1.0, nb_episodes_per_state, None
     job = Job(ModelBasedMonteCarlo, *setting, **options)
+    return train(job, partial(_model, state_, not job.first_starts))
 
-    def export(snapshot: Snapshot) -> MDPMapping:
-        reward_sums = snapshot.transitions("reward_sums")
-        metrics = {
-            transition: StateActionNextStateMetric(count, reward_sums.get(transition, 0.0))
-            for transition, count in snapshot.transitions("arrivals").items()
-        }
-        counts = snapshot.counts()
-        # An MDP starts at its first state. One that was never left would pass for an end state.
-        leads = any(state == state_ for state, _ in counts) or not job.first_starts
-        return export_to_MDPMapping([state_] if leads else [], metrics, counts)
 
-    return train(job, export)
+def _model(start: Any, start_is_end: bool, snapshot: Snapshot) -> MDPMapping:
+    reward_sums = snapshot.transitions("reward_sums")
+    metrics = {
+        transition: StateActionNextStateMetric(count, reward_sums.get(transition, 0.0))
+        for transition, count in snapshot.transitions("arrivals").items()
+    }
+    counts = snapshot.counts()
+    # An MDP starts at its first state. One that was never left would pass for an end state.
+    leads = start_is_end or start in {state for state, _ in counts}
+    return export_to_MDPMapping([start] if leads else [], metrics, counts)
 
 
 def export_to_MDPMapping(

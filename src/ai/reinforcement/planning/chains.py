@@ -10,7 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, eliminate, with_digits
+from ai.reinforcement.planning.elimination import (
+    LEAST_DIGITS,
+    digits_lacking,
+    eliminate,
+    with_digits,
+)
 from ai.reinforcement.planning.errors import UnboundedError, UnsureError
 from ai.reinforcement.planning.graph import traps
 from ai.reinforcement.planning.linear import Solver, solvers
@@ -27,7 +32,9 @@ class Bounded(NamedTuple):
 
 
 def is_precise(values: Numbers, errors: Numbers, tolerance: float = PRECISION) -> bool:
-    is_close = (errors <= max(tolerance, PRECISION)) | (errors * round(1 / PRECISION) <= abs(values))
+    is_close = (errors <= max(tolerance, PRECISION)) | (
+        errors * round(1 / PRECISION) <= abs(values)
+    )
     return bool(is_close.all() and (abs(values) < np.inf).all())
 
 

@@ -97,5 +97,6 @@ def _check_budget(work: float, chain: Model) -> None:
         raise PrecisionError(
             "these values cannot be proven in floating point, since episodes can last too long or "
             f"the rewards are too large, and {len(chain.names):,} states so linked are too many "
-            f"to solve with {getcontext().prec:,} digits. Use a lower discount, or smaller rewards"
+            f"to solve with {getcontext().prec:,} digits. Use a lower discount, smaller rewards "
+            "or a larger tolerance"
         )

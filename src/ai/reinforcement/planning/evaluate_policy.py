@@ -35,7 +35,7 @@ def value_from_starts(
     chain = _chain_from_starts(table := tabulate(mdp), policy, discount)
     arrives = bool(can_reach(chain, chain.is_end).all())
     try:
-        return _mean_of_starts(table, chain), arrives
+        return table.mean_of_starts(in_range(exact_values(chain))), arrives
     except UnboundedError:
         return None, arrives
 
@@ -47,13 +47,8 @@ def chance_of_arriving(mdp: MDPProblem, policy: Policy) -> float:
     if not is_lost.any():
         return 1.0
     arrivals = chain.mean_by_pair(chain.is_end[chain.next_states]) * ~chain.is_end
-    at_once = float(table.is_end[table.start_numbers].mean())
-    return min(_mean_of_starts(table, chain.paying(arrivals)) + at_once, 1.0)
-
-
-def _mean_of_starts(table: TabularMDP, chain: Model) -> float:
-    values = in_range(exact_values(chain)[table.start_numbers])
-    return float((values / len(values)).sum())
+    chances = exact_values(chain.paying(arrivals)) + table.is_end
+    return min(table.mean_of_starts(chances), 1.0)
 
 
 def _chain_from_starts(table: TabularMDP, policy: Policy, discount: float) -> Model:

@@ -6,30 +6,41 @@ from ai.reinforcement.planning.model import Matrix, Model, sparse
 from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
 
+def distances_to(model: Model, last_legs: Floats, lengths: Floats) -> Floats:
+    """The shortest way out from each state: outcomes have `lengths`, and states a last leg."""
+    if model.is_small:
+        return _relaxed(last_legs, model.next_states, model.origins, lengths)
+    from scipy.sparse.csgraph import dijkstra
+
+    return dijkstra(_backwards(model, last_legs, lengths), indices=model.nb_states)[:-1]
+
+
 def moves_to(model: Model, targets: Mask) -> Floats:
     """The fewest moves that can take each state to a target."""
-    if model.is_small or not targets.any():
-        return _shortest(model, targets, np.ones(len(model.next_states)), backwards=True)
+    last_legs, lengths = np.where(targets, 0, np.inf), np.ones(len(model.next_states))
+    if model.is_small:
+        return distances_to(model, last_legs, lengths)
     from scipy.sparse.csgraph import breadth_first_order
 
-    # The search has one root: an added state that leads to all the targets.
-    size = model.nb_states
-    arrivals = _graph(model, np.ones(len(model.next_states), dtype=bool)).tocsc()
-    sources = np.concatenate([arrivals.indices, np.flatnonzero(targets).astype(np.int32)])
-    firsts = np.append(arrivals.indptr, len(sources))
-    backwards = sparse(np.ones(len(sources)), sources, firsts, (size + 1, size + 1))
-    order, parents = breadth_first_order(backwards, size)
-    moves = np.full(size + 1, np.inf)
+    root = model.nb_states
+    order, parents = breadth_first_order(_backwards(model, last_legs, lengths), root)
+    moves = np.full(root + 1, np.inf)
     moves[order] = 1
-    moves[size], parents[parents < 0] = 0, size
-    while (parents != size).any():
+    moves[root], parents[parents < 0] = 0, root
+    while (parents != root).any():
         moves, parents = moves + moves.take(parents), parents.take(parents)
-    return moves[:size] - 1
+    return moves[:root] - 1
 
 
 def reachable(model: Model, sources: Mask) -> Mask:
     lengths = np.ones(len(model.next_states))
-    return np.isfinite(_shortest(model, sources, lengths, backwards=False))
+    if model.is_small:
+        first_legs = np.where(sources, 0, np.inf)
+        return np.isfinite(_relaxed(first_legs, model.origins, model.next_states, lengths))
+    from scipy.sparse.csgraph import dijkstra
+
+    graph = _graph(model, lengths)
+    return np.isfinite(dijkstra(graph, indices=np.flatnonzero(sources), min_only=True))
 
 
 def can_reach(model: Model, targets: Mask) -> Mask:
@@ -47,7 +58,7 @@ def heading(model: Model, targets: Mask, losses: Floats) -> tuple[Indices, Mask]
     costs[losses == np.inf] = np.inf
     probabilities = model.probabilities.astype(float)
     lengths = costs[model.pairs] / np.maximum(probabilities, 1e-3)
-    distances = _shortest(model, targets, lengths, backwards=True)
+    distances = distances_to(model, np.where(targets, 0, np.inf), lengths)
     arrives, ahead = np.isfinite(distances), distances[model.next_states]
     gets_nearer = model.any_by_pair(ahead < distances[model.origins])
     ahead = np.minimum(ahead, distances.max(where=arrives, initial=0) + 1)
@@ -85,20 +96,6 @@ def traps(chain: Model) -> tuple[Indices, Mask]:
     return labels, never_ends & ~np.isin(labels, labels[chain.origins[is_way_out]])
 
 
-def _shortest(model: Model, zeros: Mask, lengths: Floats, *, backwards: bool) -> Floats:
-    distances = np.where(zeros, 0.0, np.inf)
-    if not model.is_small and zeros.any():
-        from scipy.sparse.csgraph import dijkstra
-
-        graph = _graph(model, lengths)
-        graph = graph.T.tocsr() if backwards else graph
-        return dijkstra(graph, indices=np.flatnonzero(zeros), min_only=True)
-    near, far = (model.origins, model.next_states)[:: -1 if backwards else 1]
-    while (is_shorter := (through := distances[near] + lengths) < distances[far]).any():
-        np.minimum.at(distances, far[is_shorter], through[is_shorter])
-    return distances
-
-
 def components(model: Model, allowed: Mask) -> Indices:
     """For each state, the first of those that it can reach and come back from."""
     is_used, labels = allowed[model.pairs], np.arange(model.nb_states)
@@ -120,6 +117,22 @@ def components(model: Model, allowed: Mask) -> Indices:
     return labels
 
 
-def _graph(model: Model, lengths: Floats | Mask) -> Matrix:
+def _relaxed(distances: Floats, near: Indices, far: Indices, lengths: Floats) -> Floats:
+    """Bellman and Ford's shortest paths, along the links from `near` to `far`."""
+    distances = distances.copy()
+    while (is_shorter := (through := distances[near] + lengths) < distances[far]).any():
+        np.minimum.at(distances, far[is_shorter], through[is_shorter])
+    return distances
+
+
+def _graph(model: Model, lengths: Floats) -> Matrix:
     firsts = model.first_outcome[model.first_pair]
     return sparse(lengths, model.next_states, firsts, (model.nb_states,) * 2)
+
+
+def _backwards(model: Model, last_legs: Floats, lengths: Floats) -> Matrix:
+    """Every link turned round, and an added root from which the last legs set out."""
+    arrivals, exits = _graph(model, lengths).tocsc(), np.flatnonzero(np.isfinite(last_legs))
+    sources = np.concatenate([arrivals.indices, exits], dtype=np.int32, casting="same_kind")
+    firsts, size = np.append(arrivals.indptr, len(sources)), model.nb_states + 1
+    return sparse(np.concatenate([arrivals.data, last_legs[exits]]), sources, firsts, (size, size))

@@ -18,10 +18,6 @@ class Horizon:
         # Ending earns at most this on top, so a total is at most bonus - cost * steps.
         self._bonus = ((model.rewards[may_end] + self._cost) / ending[may_end]).max(initial=0)
 
-    @property
-    def is_finite(self) -> bool:
-        return bool(self._of_discount < np.inf or self._cost > 0)
-
     def steps(self, values: Numbers) -> Numbers:
         """The most, from each state, for any policy that earns at least these values."""
         if self._cost <= 0:
@@ -30,6 +26,6 @@ class Horizon:
 
     def error(self, values: Numbers, change: float) -> Numbers:
         """How far from optimal these values are, if a backup changes none by more than that."""
-        # A change as large as the cost could hide a policy that circles.
-        is_slight = change <= self._cost / 2
-        return 2 * change * (self.steps(values) if is_slight else np.full(1, self._of_discount))
+        steps = self.steps(values) if change <= self._cost / 2 else np.full(1, np.inf)
+        # Values that may be wrong by half the cost of each step may hide twice as many steps.
+        return change * np.minimum(2 * steps, self._of_discount)

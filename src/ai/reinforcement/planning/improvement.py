@@ -9,7 +9,7 @@ import numpy as np
 from ai.reinforcement.planning import undiscounted
 from ai.reinforcement.planning.chains import Bounded, chain_values
 from ai.reinforcement.planning.errors import UnboundedError, UnsureError
-from ai.reinforcement.planning.graph import heading
+from ai.reinforcement.planning.graph import distances_to, heading
 from ai.reinforcement.planning.model import Model, Numbers
 from ai.reinforcement.tabular_mdp import Indices, Mask
 
@@ -52,7 +52,9 @@ def improve_until_stable(model: Model, policy: Indices) -> Judged:
 
 def _evaluate(model: Model, policy: Indices) -> Bounded:
     values, errors = chain_values(model.keeping(policy), "a policy earns for ever")
-    return Bounded(values, errors + model.rounding * abs(values) + (0 if model.is_decimal else TINY))
+    return Bounded(
+        values, errors + model.rounding * abs(values) + (0 if model.is_decimal else TINY)
+    )
 
 
 def _judge(model: Model, policy: Indices) -> Judged:
@@ -68,15 +70,24 @@ def _judge(model: Model, policy: Indices) -> Judged:
 
 
 def _with_a_leap(model: Model, judged: Judged, improved: Indices) -> Indices:
-    """Try sending every poorer state towards the one that gains most, and keep what proves better.
+    """Send states towards a gain that would pay for their trip, and keep what proves better.
 
     Good news would otherwise travel a few states an evaluation, and a chain may have 100,000.
     """
-    hopes = judged.qualities[improved]
-    is_rich = (hopes >= hopes[judged.gains[improved].argmax()]) & ~model.is_end
+    hopes, is_news = judged.qualities[improved], improved != judged.policy
+    gains = judged.gains[improved].astype(float)
     losses = np.maximum(-judged.gains - judged.margins, 0).astype(float)
-    leap, arrives = heading(model, is_rich, losses)
-    leap = np.where(arrives & ~is_rich, leap, improved)
+    probabilities = model.probabilities.astype(float)
+    trips = losses[model.pairs] / probabilities
+    # Where the policy merely slips, it is not on its way already.
+    trips[(model.pairs == judged.policy[model.origins]) & (probabilities < 0.5)] = np.inf
+    shortfalls = distances_to(model, np.where(is_news, gains.max() - gains, np.inf), trips)
+    limits = np.minimum(shortfalls, gains.max())[model.origins]
+    is_on_the_way = model.any_by_pair(trips + shortfalls[model.next_states] <= limits)
+    leap, arrives = heading(model, is_news, np.where(is_on_the_way, 0, np.inf))
+    leap = np.where(arrives & ~is_news, leap, improved)
+    if (leap == improved).all():
+        return improved
     with suppress(UnboundedError, UnsureError):
         values, errors = _evaluate(model, leap)
         is_better = values - errors > judged.values + judged.margins[judged.policy] / 2

@@ -121,7 +121,9 @@ class Model:
         outcomes, first_outcome = spans(self.first_outcome, pairs)
         return replace(
             self,
-            first_pair=np.searchsorted(pairs, self.first_pair) if first_pair is None else first_pair,
+            first_pair=np.searchsorted(pairs, self.first_pair)
+            if first_pair is None
+            else first_pair,
             first_outcome=first_outcome,
             next_states=self.next_states[outcomes],
             probabilities=self.probabilities[outcomes],

@@ -13,9 +13,10 @@ import numpy as np
 from ai.reinforcement.planning.model import Matrix, Model, sparse
 from ai.reinforcement.tabular_mdp import Floats
 
-NB_BACKUPS = 4  # of all the actions, before the greedy ones are swept alone
-NB_BATCHES = 6
-BATCH = 4  # sweeps of the greedy actions, between two extrapolations
+NB_BACKUPS = 5  # of all the actions, before the greedy ones are swept alone
+NB_BATCHES = 5
+GAIN = 100  # by which the changes may shrink before the policy is looked at again
+BATCH = 7  # sweeps of the greedy actions, between two extrapolations
 
 
 class _Group(NamedTuple):
@@ -27,7 +28,7 @@ class _Group(NamedTuple):
 class OrderedSweeps:
     def __init__(self, model: Model, distances: Floats, values: Floats) -> None:
         nb_actions = np.diff(model.first_pair)
-        nb_groups = min(2 * round(model.nb_states**0.6 / 125 + 0.5), 64)
+        nb_groups = min(2 * max(round(model.nb_states**0.6 / 150), 1), 64)
         # States with very different numbers of actions are kept apart, as rows get padded.
         keys = 16 * (np.minimum(distances, model.nb_states).astype(np.int32) % nb_groups)
         keys = np.where(model.is_end, -1, keys + np.frexp(nb_actions - 1)[1] // 2).astype(np.int16)
@@ -51,14 +52,14 @@ class OrderedSweeps:
     def values(self) -> Floats:
         return self._values.take(self._places)
 
-    def advance(self, goal: float) -> float:
+    def advance(self, goal: float, *, extrapolates: bool) -> float:
         """Sweep for a while. Return the largest change that the last full backup made."""
         for _ in range(NB_BACKUPS):
             before = self._values.copy()
             qualities = [self._back_up(group) for group in self._groups]
             if (change := float(abs(self._values - before).max())) <= goal:
                 return change
-        self._sweep_greedy(qualities, max(goal, change / 30))
+        self._sweep_greedy(qualities, max(goal, change / GAIN), extrapolates)
         return change
 
     def _back_up(self, group: _Group) -> Floats:
@@ -68,7 +69,7 @@ class OrderedSweeps:
         np.maximum.reduce(qualities, out=group.values)
         return qualities
 
-    def _sweep_greedy(self, qualities: list[Floats], goal: float) -> None:
+    def _sweep_greedy(self, qualities: list[Floats], goal: float, extrapolates: bool) -> None:
         greedy = []
         for (transitions, rewards, values), rows in zip(self._groups, qualities, strict=True):
             numbers = np.arange(rows.size, dtype=np.int32).reshape(rows.shape)
@@ -80,9 +81,9 @@ class OrderedSweeps:
                 np.add(transitions @ self._values, rewards, out=values)
             self._changes[batch] -= self._values
             self._reached[batch] = self._values
-            if abs(self._changes[batch]).max() <= goal:
+            if abs(self._changes[batch]).max() <= goal * BATCH / 2:
                 break
-            if batch:
+            if batch and extrapolates:
                 self._extrapolate(batch + 1)
 
     def _extrapolate(self, nb_batches: int) -> None:
@@ -96,7 +97,9 @@ class OrderedSweeps:
         if np.isfinite(products).all() and products.diagonal().min() > 1e-290:
             weights = np.linalg.solve(products, np.ones(nb_batches))
             latest = self._reached[nb_batches - 1]
-            self._values += weights[:-1] / weights.sum() @ (self._reached[: nb_batches - 1] - latest)
+            self._values += (
+                weights[:-1] / weights.sum() @ (self._reached[: nb_batches - 1] - latest)
+            )
 
 
 def _without_staying(model: Model) -> tuple[Matrix, Floats]:

@@ -27,7 +27,6 @@ from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution, in_range
 from ai.reinforcement.planning.sweeps import sweep_until_sure
 from ai.reinforcement.planning.ties import ties_are_harmless
-from ai.reinforcement.policies import not_offered
 from ai.reinforcement.tabular_mdp import Indices, TabularMDP, tabulate
 
 NEARLY_1 = 1 - 1e-9
@@ -38,49 +37,46 @@ def policy_iteration(
 ) -> Solution:
     """The optimal values and a policy that earns them, improving on `policy_mapping` if given."""
     model = Model.of(table := tabulate(mdp), discount)
-    if policy_mapping is None:
-        return LazySolution(table, solve(model, tolerance=0))
-    return LazySolution(table, solve_exactly(model, _numbered(table, model, policy_mapping)))
-
-
-def solve(model: Model, tolerance: float) -> Optimum:
-    """Sweeps come first, and are often proof enough."""
-    policy, qualities = sweep_until_sure(model, tolerance)
-    if policy is None or qualities is None:
-        return solve_exactly(model, policy, tolerance)
-    return Optimum(policy, in_range(qualities))
+    policy = None if policy_mapping is None else _numbered(table, model, policy_mapping)
+    return LazySolution(table, solve(model, 0.0, policy))
 
 
 @np.errstate(all="ignore")
-def solve_exactly(model: Model, policy: Indices | None, tolerance: float = 0.0) -> Optimum:
+def solve(model: Model, tolerance: float, policy: Indices | None = None) -> Optimum:
     is_free = (model.rewards == 0) & ~model.is_end[model.owners]
     if model.discount == 1 and is_free.any():
         circuits = Circuits(model, is_free)
         if (circuits.labels != np.arange(model.nb_states)).any():
             simpler, pairs = merged(model, circuits.labels)
-            exits, qualities = _with_enough_digits(simpler, None, tolerance)
+            exits, qualities = _sweep_or_improve(simpler, None, tolerance)
             values = qualities[exits][circuits.labels]
             return Optimum(circuits.leading_to(pairs[exits]), in_range(model.qualities(values)))
-    return _with_enough_digits(model, policy, tolerance)
+    return _sweep_or_improve(model, policy, tolerance)
 
 
-def _with_enough_digits(model: Model, policy: Indices | None, tolerance: float) -> Optimum:
+def _sweep_or_improve(model: Model, policy: Indices | None, tolerance: float) -> Optimum:
+    """Each way is slower than the one before, and surer."""
+    swept, qualities = sweep_until_sure(model, tolerance)
+    if swept is not None and qualities is not None:
+        return Optimum(swept, in_range(qualities))
+    policy = undiscounted.with_finite_values(model, policy if swept is None else swept)
     with suppress(UnsureError):
-        return _in_floats(model, policy, tolerance)
-    policy = undiscounted.with_finite_values(model, policy)
-    if model.discount > NEARLY_1:
-        # Perhaps only a poor policy on the way was too slow to evaluate. A discount gets past it.
-        with suppress(UnsureError):
-            policy = improve_until_stable(replace(model, discount=NEARLY_1), policy).policy
-            return _in_floats(model, policy, tolerance)
-    return _in_decimals(model, undiscounted.with_finite_values(model, policy))
+        judged = _in_floats(model, policy)
+        if ties_are_harmless(model, judged, tolerance):
+            return _finished(model, judged)
+        policy = judged.policy
+    return _in_decimals(model, policy)
 
 
-def _in_floats(model: Model, policy: Indices | None, tolerance: float) -> Optimum:
-    judged = improve_until_stable(model, undiscounted.with_finite_values(model, policy))
-    if not ties_are_harmless(model, judged, tolerance):
-        raise UnsureError
-    return _finished(model, judged)
+def _in_floats(model: Model, policy: Indices) -> Judged:
+    try:
+        return improve_until_stable(model, policy)
+    except UnsureError:
+        if model.discount <= NEARLY_1:
+            raise
+    # Perhaps only a poor policy on the way was too slow to evaluate. A discount gets past it.
+    policy = improve_until_stable(replace(model, discount=NEARLY_1), policy).policy
+    return improve_until_stable(model, undiscounted.with_finite_values(model, policy))
 
 
 def _in_decimals(model: Model, policy: Indices) -> Optimum:
@@ -111,10 +107,6 @@ def _finished(model: Model, judged: Judged) -> Optimum:
 def _numbered(table: TabularMDP, model: Model, policy_mapping: Mapping[Any, Any]) -> Indices:
     policy = model.greedy(model.rewards)
     for state, action in policy_mapping.items():
-        actions = table.actions_from_state(state)
-        if action in actions:
-            number = table.number_of[state]
-            policy[number] = table.first_pair[number] + table.actions[number].index(action)
-        elif actions:
-            raise not_offered(state, action, actions)
+        if table.actions_from_state(state):
+            policy[table.number_of[state]] = table.pair_number(state, action)
     return policy

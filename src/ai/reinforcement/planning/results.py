@@ -37,7 +37,7 @@ def best_actions(qualities: QualitiesMapping[Any]) -> dict[Any, list[Any]]:
     for state, row in by_state.items():
         best = max(row.values())
         gap = TIE * min(abs(best), 1) + 1e-12 * abs(best)
-        tied[state] = [action for action in row if best - row[action] <= gap]
+        tied[state] = [action for action in row if row[action] >= best - gap]
     return tied
 
 

@@ -23,7 +23,6 @@ class Swept(NamedTuple):
     """None unless they are proven."""
 
 
-@np.errstate(all="ignore")
 def sweep_until_sure(model: Model, tolerance: float) -> Swept:
     if model.is_small:
         return Swept()
@@ -36,6 +35,7 @@ def _mixing(model: Model, tolerance: float) -> Swept | None:
     """For problems that soon forget where they began, so that all values change alike."""
     factor = model.discount / (1 - model.discount)
     values, qualities = np.zeros(model.nb_states), model.rewards
+    nb_actions = np.diff(model.first_pair)
     for step in range(20):
         policy = model.greedy(qualities)
         change = qualities[policy] - values
@@ -46,12 +46,19 @@ def _mixing(model: Model, tolerance: float) -> Swept | None:
             high - low <= 4 * rounding and error <= PRECISION * abs(values + shift).min()
         ):
             return Swept(policy, qualities + shift)
-        chain, rewards = model.transitions[policy], model.rewards[policy]
-        chain.data *= model.discount
+        # Sweep the greedy pairs, and the few that are close enough behind to overtake them.
+        is_rival = qualities > np.repeat(values - (high - low) / 4 * (step > 0), nb_actions)
+        is_rival[policy] = False
+        rivals = np.flatnonzero(is_rival)
+        pairs, owners = np.concatenate([policy, rivals]), model.owners[rivals]
+        transitions, rewards = model.transitions[pairs], model.rewards[pairs]
         # The policy changes less each time, so its values are worth more care.
-        goal = max((high - low) / 10 ** (1 + step), tolerance / factor, rounding)
-        for _ in range(20 + 10 * step):
-            before, values = values, rewards + chain @ values
+        care = (20, 100, np.inf)[min(step, 2)]
+        goal = max((high - low) / care, tolerance / factor, rounding)
+        for _ in range(20 + 20 * step):
+            before, swept = values, rewards + transitions @ (model.discount * values)
+            values = swept[: model.nb_states]
+            np.maximum.at(values, owners, swept[model.nb_states :])
             if np.ptp(values - before) <= goal:
                 break
         else:
@@ -62,25 +69,23 @@ def _mixing(model: Model, tolerance: float) -> Swept | None:
 
 def _spreading(model: Model, tolerance: float) -> Swept:
     """For problems like grids, where values have far to travel from a few sources."""
-    if not (horizon := Horizon(model)).is_finite:
-        return Swept()
-    worst = np.maximum.reduceat(model.rewards, model.first_pair[:-1]).min()
-    moves = moves_to(model, _sources(model, worst))
+    worst = min(np.maximum.reduceat(model.rewards, model.first_pair[:-1]).min(), 0)
+    fading = max(1 - model.discount, 1e-9)
+    moves = moves_to(model, _sources(model, worst / fading))
     depth = moves.max(where=np.isfinite(moves), initial=0)
-    if depth**2 > 400 * model.nb_states or (model.discount == 1 and np.isinf(moves).any()):
-        return Swept()  # a chain, which is quicker to solve than to cross; or a trap
+    if depth**2 > 400 * model.nb_states:
+        return Swept()  # a chain, which is quicker to solve than to cross
     # Values that fall with the distance make even the first greedy policy head the right way.
-    steps = 1.5 * moves + 1
-    if model.discount < 1:
-        steps = (1 - model.discount**steps) / (1 - model.discount)
+    steps = (1 - (1 - fading) ** (1.5 * moves + 1)) / fading
     sweeps = OrderedSweeps(model, moves, np.where(model.is_end, 0, worst * steps))
 
-    record, patience = np.inf, 0
+    horizon, record, patience, slack = Horizon(model), np.inf, 0, 3.0
     while (patience := patience + 1) < 6 + depth / 10:
         values = sweeps.values
-        rounding = ROUNDING * abs(values).max()
-        goal = max(tolerance / (2.5 * horizon.steps(values).max()) - rounding, rounding)
-        change = sweeps.advance(goal)
+        rounding, longest = ROUNDING * abs(values).max(), horizon.steps(values).max()
+        goal = max(slack * tolerance / longest - rounding, rounding)
+        # Where waiting is free, a value that is too high may never come down.
+        change = sweeps.advance(goal, extrapolates=longest < np.inf)
         if change <= goal:
             values = sweeps.values
             qualities = model.qualities(values)
@@ -91,15 +96,14 @@ def _spreading(model: Model, tolerance: float) -> Swept:
                 return Swept(policy, qualities)
             if goal == rounding:
                 break
+            slack /= 4
         if change < record / 10:
             record, patience = change, 0
     return Swept(model.greedy(model.qualities(sweeps.values)))
 
 
-def _sources(model: Model, worst: float) -> Mask:
+def _sources(model: Model, floor: float) -> Mask:
     """The states that stand out after one backup: those beside a prize, or beside a way out."""
-    if model.discount == 1:
-        return model.is_end
-    flat = np.where(model.is_end, 0, worst / (1 - model.discount))
+    flat = np.where(model.is_end, 0, floor)
     rises = np.maximum.reduceat(model.qualities(flat), model.first_pair[:-1]) - flat
     return rises >= rises.max() / 2  # type: ignore[no-any-return]
