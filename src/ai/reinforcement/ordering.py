@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def plain(value: Any) -> Any:
-    """NumPy's numbers as Python's. They are equal keys, but NumPy's cannot be compared to a tuple."""
+    """NumPy's numbers as Python's. They are equal keys, but NumPy's broadcast over a tuple."""
     if type(value) is tuple:
         return tuple(map(plain, value))
     return value.item() if isinstance(value, NUMPY_SCALARS) else value

@@ -2,9 +2,9 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, pairwise
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +13,26 @@ from ai.reinforcement.grid.layout import GridLayout
 from ai.reinforcement.mdp_types import MDPProblem, Outcomes
 from ai.reinforcement.ordering import as_sequence, in_fixed_order, plain
 from ai.reinforcement.policies import not_offered
+from ai.reinforcement.ragged import Indices as Indices
 from ai.reinforcement.stock import is_stock, stock
 
 Choices: TypeAlias = Mapping[Any, Mapping[Any, tuple[float, float]]]  # outcomes by action
 Floats: TypeAlias = NDArray[np.float64]
-Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 PROBABILITY_SLACK = 1e-6
 MEMBERS = "states", "actions_from_state", "outcomes_from_state_and_action"
+
+
+class Arrays(NamedTuple):
+    """The actions of each state, in fixed order, and the arrays that `TabularMDP` describes."""
+
+    actions: list[tuple[Any, ...]]
+    first_pair: Indices
+    first_outcome: Indices
+    next_states: Indices
+    probabilities: Floats
+    rewards: Floats
 
 
 @stock
@@ -41,7 +52,7 @@ class TabularMDP:
     def __init__(
         self,
         states: Iterable[Any],
-        choices_from_state: Callable[[Any], Choices],
+        choices_from_state: Callable[[Any], Choices] | Arrays,
         starts: Iterable[Any] | None = None,
     ) -> None:
         """`starts` may be a mapping, which gives the probability of each."""
@@ -50,7 +61,11 @@ class TabularMDP:
             raise ValueError("an MDP needs at least one state")
         self.number_of = {state: number for number, state in enumerate(self._states)}
         self._set_starts(self._states[:1] if starts is None else starts)
-        self._read(choices_from_state)
+        self._keep(
+            choices_from_state
+            if isinstance(choices_from_state, Arrays)
+            else self._read(choices_from_state)
+        )
         self._check_numbers()
         self._summarise()
 
@@ -112,10 +127,9 @@ class TabularMDP:
                 )
         self.start_probabilities: Floats = shares / shares.sum()
 
-    def _read(self, choices_from_state: Callable[[Any], Choices]) -> None:
-        self.actions: list[tuple[Any, ...]] = []
-        self._action_sets: list[frozenset[Any]] = []
-        shared: dict[tuple[Any, ...], tuple[tuple[Any, ...], frozenset[Any]]] = {}
+    def _read(self, choices_from_state: Callable[[Any], Choices]) -> Arrays:
+        every_action: list[tuple[Any, ...]] = []
+        ordered: dict[frozenset[Any], tuple[Any, ...]] = {}
         first_pair, first_outcome, next_states = array("i", [0]), array("i", [0]), array("i")
         probabilities, rewards = array("d"), array("d")
         for state in self._states:
@@ -125,11 +139,9 @@ class TabularMDP:
                     f"state {state!r} must map to {{action: outcomes}}, or to {{}} if it is an "
                     f"end state, not to {choices!r}"
                 )
-            if (listed := tuple(choices)) not in shared:
-                shared[listed] = (ordered := in_fixed_order(listed)), frozenset(ordered)
-            actions, action_set = shared[listed]
-            self.actions.append(actions)
-            self._action_sets.append(action_set)
+            if (listed := frozenset(choices)) not in ordered:
+                ordered[listed] = in_fixed_order(listed)
+            every_action.append(actions := ordered[listed])
             for action in actions or [None]:
                 outcomes = choices[action] if actions else {state: (1.0, 0.0)}
                 try:
@@ -150,11 +162,14 @@ class TabularMDP:
                     raise _fault((state, action), f"the action has no outcome: {outcomes!r}")
                 first_outcome.append(len(next_states))
             first_pair.append(len(first_outcome) - 1)
-        self.first_pair: Indices = np.array(first_pair)
-        self.first_outcome: Indices = np.array(first_outcome)
-        self.next_states: Indices = np.array(next_states)
-        self.probabilities: Floats = np.array(probabilities)
-        self.rewards: Floats = np.array(rewards)
+        columns = first_pair, first_outcome, next_states, probabilities, rewards
+        return Arrays(every_action, *map(np.array, columns))
+
+    def _keep(self, arrays: Arrays) -> None:
+        self.actions, self.first_pair, self.first_outcome = arrays[:3]
+        self.next_states, self.probabilities, self.rewards = arrays[3:]
+        as_set = cache(frozenset)
+        self._action_sets: list[frozenset[Any]] = list(map(as_set, self.actions))
         self.is_end: Mask = np.array([not actions for actions in self.actions])
 
     def _check_numbers(self) -> None:

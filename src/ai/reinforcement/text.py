@@ -26,6 +26,8 @@ def at_users_line(error: BaseException) -> str | None:
 
 def printable(text: str) -> str:
     """Spell out the control characters, which a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(
         character if character.isprintable() or character in "\n\t" else ascii(character)[1:-1]
         for character in text.replace("\r\n", "\n")

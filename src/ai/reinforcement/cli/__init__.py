@@ -4,6 +4,7 @@ It exits with 0 on success, 1 when a check fails, and 2 on bad input. Each comma
 needs when it runs, which keeps `ai-rl check` quick.
 """
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Any
@@ -27,6 +28,7 @@ for _command in exploring.solve, exploring.compare:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # a large problem is a million tuples, none of them garbage
     try:
         app(prog_name="ai-rl")
     except Exception as error:

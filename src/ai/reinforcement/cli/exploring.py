@@ -1,6 +1,7 @@
 """The commands that solve, compare and draw."""
 
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,7 +34,9 @@ def solve(
     mdp = _load(problem, context.args)
     if isinstance(mdp, rl.LiveProblem):
         raise ValueError(f"{mdp.reason}, so it cannot be solved. Try: ai-rl compare {problem}")
-    solution = rl.value_iteration(mdp, discount)
+    mdp = rl.tabulate(mdp)
+    # However small the values are, the best actions depend on their digits.
+    solution = rl.value_iteration(mdp, discount, sys.float_info.min, allow_traps=True)
     if plot and _is_gif(plot):
         rl.animate_values(mdp, rl.qualities_by_sweep(mdp, discount), solution.qualities, plot)
     elif plot:
@@ -92,7 +95,7 @@ def compare(
         from_start=from_start,
         max_steps=max_steps,
         mine=own,
-        curves=bool(plot or as_json),
+        curves=as_json or bool(plot and not _is_gif(plot)),
     )
     if as_json:
         print(json.dumps(rl.comparison_as_json(comparison)))

@@ -10,11 +10,10 @@ from ai.reinforcement.course.checks import shapes
 from ai.reinforcement.course.feedback import describe
 from ai.reinforcement.course.stubs import is_untouched
 from ai.reinforcement.course.supervision import supervised
+from ai.reinforcement.experiments.referee import LearnerFailedError, Referee, Whistle
 from ai.reinforcement.experiments.settings import TARGETS
-from ai.reinforcement.experiments.trial import LearnerFailedError
 
-SECONDS = 2.0
-SECONDS_FOR_EACH_ROUND = 0.05
+SECONDS = 10.0  # without playing a step
 
 
 @dataclass(frozen=True)
@@ -24,17 +23,18 @@ class OwnLearner:
     name: str
     folder: Path
 
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
-        seconds = SECONDS + SECONDS_FOR_EACH_ROUND * options["nb_episodes_per_state"]
-        exercise = replace(EXERCISES[self.name.lower()], seconds=seconds)
+    def __call__(self, referee: Referee, *arguments: Any, **options: Any) -> Any:
+        exercise = replace(EXERCISES[self.name.lower()], seconds=SECONDS)
         try:
             with (
                 solutions.importing_from(self.folder),
-                supervised(exercise, self.folder, seconds, quiet=True),
+                supervised(
+                    exercise, self.folder, SECONDS, quiet=True, progress=lambda: referee.nb_steps
+                ),
             ):
                 function = getattr(solutions.student(exercise, self.folder), self.name)
-                return self._plain(function, function(*arguments, **options))
-        except KeyboardInterrupt:
+                return self._plain(function, function(referee, *arguments, **options))
+        except (KeyboardInterrupt, Whistle):
             raise
         except BaseException as error:
             raise LearnerFailedError(describe(error, exercise, self.folder).text) from None

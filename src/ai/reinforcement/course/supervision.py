@@ -8,7 +8,7 @@ import ctypes
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from io import TextIOBase
@@ -49,9 +49,17 @@ class Delegated(BaseException):
 
 @contextmanager
 def supervised(
-    exercise: Exercise, folder: Path | None, seconds: float, *, quiet: bool = False
+    exercise: Exercise,
+    folder: Path | None,
+    seconds: float,
+    *,
+    quiet: bool = False,
+    progress: Callable[[], int] = int,
 ) -> Iterator[None]:
-    """`folder` holds the student's files. Without one, it is a known mistake that runs."""
+    """`folder` holds the student's files. Without one, it is a known mistake that runs.
+
+    The seconds count afresh whenever `progress` gives a new number.
+    """
     with ExitStack() as stack:
         stack.enter_context(_limited_output(0 if quiet else MAX_OUTPUT))
         stack.enter_context(_no_way_out())
@@ -59,12 +67,12 @@ def supervised(
         stack.callback(may_compile_by_itself.reset, may_compile_by_itself.set(False))
         if folder is not None:
             stack.enter_context(_no_delegation(exercise, folder))
-        stack.enter_context(_watchdog(seconds, folder))
+        stack.enter_context(_watchdog(seconds, folder, progress))
         yield
 
 
 @contextmanager
-def _watchdog(seconds: float, folder: Path | None) -> Iterator[None]:
+def _watchdog(seconds: float, folder: Path | None, progress: Callable[[], int]) -> Iterator[None]:
     """Processor time is what counts, so that a busy machine fails nobody."""
     thread_id, process = ctypes.c_ulong(threading.get_ident()), psutil.Process()
     ceiling = process.memory_info().rss + MAX_MEMORY
@@ -72,11 +80,13 @@ def _watchdog(seconds: float, folder: Path | None) -> Iterator[None]:
     watched = str(folder or MISTAKEN_FILE)
 
     def watch() -> None:
-        used, last_look = 0.0, process_time()
+        used, last_look, done = 0.0, process_time(), progress()
         # It strikes again and again, since a bare `except` can swallow one exception.
         while not over.wait(0.05):
             is_greedy = process.memory_info().rss > ceiling
             elapsed, last_look = process_time() - last_look, process_time()
+            if done != progress():
+                used, done = 0.0, progress()
             if _is_running(watched, thread_id.value):
                 used += elapsed
                 if is_greedy or used > seconds:

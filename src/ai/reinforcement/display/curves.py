@@ -66,13 +66,13 @@ def plot_returns(comparison: Comparison, ax: Axes | None = None) -> Axes:
     ax = or_new_axes(ax)
     earners = [(index, p) for index, p in enumerate(comparison.performances) if p.returns.size]
     # On the same seeds, the learners that do not steer all play the very same episodes.
-    at_random = [(index, p) for index, p in earners if not p.setting.steers]
-    for _, performance in at_random[:1]:
+    at_random = [p for _, p in earners if not (p.setting.steers or p.setting.function)]
+    for performance in at_random[:1]:
         plot_band(
             performance.return_rounds, performance.returns, ax, label="random play", style=None
         )
     for index, performance in earners:
-        if performance.setting.steers:
+        if performance.setting.steers or performance.setting.function:
             label = performance.setting.label
             plot_band(performance.return_rounds, performance.returns, ax, label=label, style=index)
     if comparison.discount == 1 and comparison.optimal_value is not None:

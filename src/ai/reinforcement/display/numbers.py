@@ -1,17 +1,19 @@
 """Numbers as short text, and results as data for `json.dumps`."""
 
+from math import isfinite
 from typing import Any
 
 from ai.reinforcement.experiments.comparison import Comparison
+from ai.reinforcement.ordering import plain
 from ai.reinforcement.planning.results import Solution, best_actions
 
 
-def short(number: float, digits: int = 3) -> str:
-    """About that many significant digits, and no exponent for everyday sizes."""
+def short(number: float, digits: int = 3, least: float = 0.0) -> str:
+    """About that many significant digits, and no exponent for everyday sizes. Below `least`, 0."""
     if 10**digits <= abs(number) + 0.5 < 1e7:
         return f"{number:.0f}"
     text = f"{number + 0.0:.{digits}g}" if abs(number) >= 1e-3 else f"{number + 0.0:.1g}"
-    return "0" if abs(number) < 1e-9 else text.replace("e-0", "e-")
+    return "0" if abs(number) < least else text.replace("e-0", "e-")
 
 
 def solution_as_json(solution: Solution) -> dict[str, Any]:
@@ -19,12 +21,12 @@ def solution_as_json(solution: Solution) -> dict[str, Any]:
     best = best_actions(solution.qualities)
     qualities: dict[Any, list[Any]] = {state: [] for state in solution.values}
     for (state, action), quality in solution.qualities.items():
-        qualities[state].append({"action": _plain(action), "quality": quality})
+        qualities[state].append({"action": _plain(action), "quality": _plain(quality)})
     return {
         "states": [
             {
                 "state": _plain(state),
-                "value": value,
+                "value": _plain(value),
                 "action": _plain(solution.policy_mapping.get(state)),
                 "best_actions": _plain(best.get(state, [])),
                 "qualities": qualities[state],
@@ -41,6 +43,11 @@ def comparison_as_json(comparison: Comparison) -> dict[str, Any]:
         "seeds": comparison.seeds,
         "from_start": comparison.from_start,
         "max_steps": comparison.max_steps,
+        "starts": [
+            {"state": _plain(state), "probability": probability}
+            for state, probability in comparison.starts.items()
+        ],
+        "notes": comparison.notes,
         "optimal_value": comparison.optimal_value,
         "learners": [
             {
@@ -54,6 +61,7 @@ def comparison_as_json(comparison: Comparison) -> dict[str, Any]:
                 "returns": performance.returns.tolist(),
                 "greedy_values": performance.greedy_values,
                 "arrives": performance.arrives,
+                "arrival_chances": performance.arrival_chances,
             }
             for performance in comparison.performances
         ],
@@ -63,4 +71,7 @@ def comparison_as_json(comparison: Comparison) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [_plain(part) for part in value]
-    return value if value is None or type(value) in (bool, int, float, str) else str(value)
+    value = plain(value)
+    if type(value) is float:
+        return value if isfinite(value) else None
+    return value if value is None or type(value) in (bool, int, str) else str(value)

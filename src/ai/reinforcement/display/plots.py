@@ -1,8 +1,10 @@
 """Pictures of values and qualities, for any problem. Each function takes and returns axes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from math import inf
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -11,7 +13,7 @@ from ai.reinforcement.display.maps import Limits
 from ai.reinforcement.display.style import COLOURS, MARKERS, as_label, new_figure, or_new_axes
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
 from ai.reinforcement.ordering import as_sequence
-from ai.reinforcement.planning.results import best_actions
+from ai.reinforcement.planning.results import best_actions, highest_qualities
 
 Qualities = QualitiesMapping[Any]
 MAX_LABELS = 40
@@ -22,18 +24,33 @@ def plot_values(
 ) -> Axes:
     """The best quality of each state, and the actions that reach it: a map, or else bars."""
     ax = or_new_axes(ax)
+    values_painter(mdp, ax, limits or value_limits(qualities))(qualities)
+    return ax
+
+
+def values_painter(mdp: MDPProblem, ax: Axes, limits: Limits) -> Callable[[Qualities], None]:
+    """Draw the axes, and return what paints values on them."""
     if (layout := getattr(mdp, "layout", None)) is not None:
-        maps.value_map(ax, layout, qualities, limits)
-        return ax
-    best, states = best_actions(qualities), _playable(mdp)
-    values = [qualities[state, best[state][0]] if state in best else 0 for state in states]
-    bars = ax.bar(range(len(states)), values, color=COLOURS[6])
-    if len(states) <= MAX_LABELS:
-        actions = [as_label(", ".join(map(str, best.get(state, [])))) for state in states]
+        return maps.Map(ax, layout, limits, "value").paint_values
+    states = _playable(mdp)
+    _label(ax, states, "state", "value").set_xlim(-0.6, len(states) - 0.4)
+    ax.set_ylim(min(limits[0] * 1.05, 0), max(limits[1] * 1.05, 0) or 1e-9 * abs(limits[0] or 1))
+
+    def paint(qualities: Qualities) -> None:
+        best = best_actions(qualities)
+        values = [qualities[state, best[state][0]] if state in best else 0 for state in states]
+        heights = np.nan_to_num(values, neginf=0)
+        if len(states) > MAX_LABELS:  # one shape, since 100,000 bars would take a minute
+            ax.fill_between(range(len(states)), heights, step="mid", color=COLOURS[6], linewidth=0)
+            return
+        actions = [
+            as_label(", ".join(map(str, best.get(state, [])))) if value > -inf else "no way out"
+            for state, value in zip(states, values, strict=True)
+        ]
+        bars = ax.bar(range(len(states)), heights, color=COLOURS[6])
         ax.bar_label(bars, actions, label_type="center", rotation=90)
-    if limits is not None:
-        ax.set_ylim(min(limits[0] * 1.05, 0), max(limits[1] * 1.05, 0) or 1e-9)
-    return _label(ax, states, "state", "value")
+
+    return paint
 
 
 def plot_qualities(
@@ -42,16 +59,15 @@ def plot_qualities(
     """A map with a triangle for each action, or else a mark for each action of each state."""
     ax = or_new_axes(ax)
     if (layout := getattr(mdp, "layout", None)) is not None:
-        maps.quality_map(ax, layout, qualities, limits)
+        limits = limits or _span(qualities.values())
+        maps.Map(ax, layout, limits, "quality").paint_qualities(qualities)
         return ax
     places = {state: place for place, state in enumerate(_playable(mdp))}
     points: dict[Any, list[tuple[int, float]]] = {}
     for (state, action), quality in qualities.items():
         points.setdefault(action, []).append((places[state], quality))
     for index, (action, its_points) in enumerate(points.items()):
-        ax.scatter(
-            *zip(*its_points, strict=True), label=as_label(action), **_mark(index, len(places))
-        )
+        ax.plot(*np.array(its_points).T, label=as_label(action), **_mark(index, len(places)))
     if 0 < len(points) <= len(MARKERS):
         ax.legend(title="action")
     return _label(ax, list(places), "state", "quality")
@@ -75,7 +91,7 @@ def plot_against_exact(
     for index, (label, estimate) in enumerate(estimates.items()):
         places = [place for place, pair in enumerate(pairs) if pair in estimate]
         heights = [estimate[pairs[place]] for place in places]
-        ax.scatter(places, heights, label=as_label(label), **_mark(index, len(pairs)))
+        ax.plot(places, heights, label=as_label(label), **_mark(index, len(pairs)))
     ax.legend()
     return _label(ax, [f"{state}, {action}" for state, action in pairs], "state, action", "quality")
 
@@ -118,10 +134,12 @@ def figure_for(
 
 def value_limits(*tables: Qualities) -> Limits:
     """The lowest and the highest value of any state, so that maps can share a colour scale."""
-    values = [
-        table[state, best[0]] for table in tables for state, best in best_actions(table).items()
-    ]
-    return min(values, default=0), max(values, default=0)
+    return _span(value for table in tables for value in highest_qualities(table).values())
+
+
+def _span(numbers: Iterable[float]) -> Limits:
+    finite = [number for number in numbers if number > -inf]
+    return min(finite, default=0), max(finite, default=0)
 
 
 def _playable(mdp: MDPProblem) -> list[Any]:
@@ -129,14 +147,13 @@ def _playable(mdp: MDPProblem) -> list[Any]:
 
 
 def _mark(index: int, nb_places: int) -> dict[str, Any]:
-    size = 45 if nb_places <= MAX_LABELS else 8
-    colour, marker = COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)]
     return {
-        "marker": marker,
-        "s": size,
-        "facecolors": "none",
-        "edgecolors": colour,
-        "linewidths": 1.5,
+        "marker": MARKERS[index % len(MARKERS)],
+        "markersize": 6.7 if nb_places <= MAX_LABELS else 2.8,
+        "color": COLOURS[index % len(COLOURS)],
+        "fillstyle": "none",
+        "markeredgewidth": 1.5,
+        "linestyle": "none",
     }
 
 

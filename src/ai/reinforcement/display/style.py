@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ai.reinforcement.ordering import plain
 from ai.reinforcement.text import printable
 
 # Okabe and Ito's palette. Lines and markers differ too, so that colour is never the only cue.
@@ -25,7 +26,7 @@ def line_style(index: int | None) -> dict[str, Any]:
 
 def as_label(value: object) -> str:
     """Matplotlib would read text between dollar signs as a formula."""
-    return printable(str(value)).replace("$", r"\$")
+    return printable(str(plain(value))).replace("$", r"\$")
 
 
 def or_new_axes(ax: Axes | None) -> Axes:

@@ -1,12 +1,19 @@
 """Show solutions and comparisons in a terminal, a pipe or a notebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from itertools import islice
+from math import inf
 from statistics import fmean
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
@@ -14,9 +21,12 @@ from ai.reinforcement.display.numbers import short
 from ai.reinforcement.experiments.comparison import Comparison, Performance
 from ai.reinforcement.grid.layout import Cell, GridLayout
 from ai.reinforcement.mdp_types import MDPProblem
+from ai.reinforcement.ordering import plain
 from ai.reinforcement.planning.results import Solution, best_actions
+from ai.reinforcement.tabular_mdp import starts_of
 from ai.reinforcement.text import printable
 
+NO_WAY_OUT = "-inf"
 ARROWS = {"W": "←", "N": "↑", "S": "↓", "E": "→"}
 ASCII_ARROWS = {"W": "<", "N": "^", "S": "v", "E": ">"}
 # Five stops of the viridis scale, which colour-blind readers can follow.
@@ -25,48 +35,81 @@ SCALE = np.array([(68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (25
 
 def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None = None) -> None:
     """The values and all the best actions: as a grid if the MDP has a layout, else as a table."""
-    console = console or Console()
+    console, values = console or Console(), solution.values
     best = best_actions(solution.qualities)
+    doomed = [state for state, value in values.items() if value == -inf]
     if (layout := getattr(mdp, "layout", None)) is not None:
-        _show_grid(console, layout, solution.values, best)
+        _show_grid(console, layout, values, best)
     else:
-        table = _table("state", ">value", "best actions")
-        for state, value in solution.values.items():
-            actions = ", ".join(map(str, best[state])) if state in best else "(end)"
-            table.add_row(*_texts(state, f"{value:.6g}", actions))
-        console.print(table)
-    if starts := getattr(mdp, "starts", None):
-        where = "the start" if len(starts) == 1 else f"the {len(starts)} starts, on average"
-        _say(console, f"Value of {where}: {fmean(solution.values[s] for s in starts):.8g}")
+        _show_states(console, values, best)
+    if doomed:
+        _say(console, f"{NO_WAY_OUT}: no way out from {_some(doomed)}, so the costs never end.")
+    declared = starts_of(mdp) or list(values)[:1]
+    starts = declared if isinstance(declared, Mapping) else dict.fromkeys(declared, 1)
+    if len(starts) == 1 and (start := next(iter(starts))) not in best:
+        _say(console, f"The start, {plain(start)!r}, is an end state.")
+    _say_if_sampled(console, mdp)
+    mean = fmean([values[start] for start in starts], list(starts.values()))
+    _say(console, f"Value of {_the_starts(starts)}{', on average' * (len(starts) > 1)}: {mean:.8g}")
 
 
 def show_comparison(comparison: Comparison, console: Console | None = None) -> None:
-    console = console or Console()
-    where = " from the start" * comparison.from_start
-    cut = f", cut at {comparison.max_steps:,} steps" if comparison.max_steps else ""
-    _say(
-        console,
-        f"{comparison.rounds:,} rounds{where}{cut}, discount {comparison.discount:g}, "
-        f"{len(comparison.seeds)} seeds",
-    )
+    console, mdp = console or Console(), comparison.mdp
+    _say(console, _conditions(comparison))
+    can_end = mdp is not None and not all(map(mdp.actions_from_state, mdp.states))
     if comparison.optimal_value is None:
         table = _table("learner", ">return in the last tenth of the rounds")
     else:
-        table = _table("learner", "its target", ">error", ">greedy policy")
+        table = _table("learner", "its target", ">error", ">greedy", *[">arrives"] * can_end)
     for performance in comparison.performances:
-        table.add_row(*_texts(performance.setting.label, *_verdict(comparison, performance)))
+        cells = performance.setting.label, *_verdict(comparison, performance)
+        table.add_row(*_texts(*cells[: len(table.columns)]))
     console.print(table)
     if comparison.optimal_value is None:
         _say(console, "This problem has no table, so there is no exact answer to compare with.")
     else:
-        _say(
-            console, "error: root mean square against the target; mean +- deviation over the seeds"
-        )
         best = short(comparison.optimal_value, 4)
-        _say(console, f"greedy policy: its exact value from the start; the best possible is {best}")
+        _say(console, "error: root mean square against the target; mean +- deviation of the seeds")
+        _say(console, f"greedy: that policy's exact value from the start; the best is {best}")
+        if can_end:
+            _say(console, "arrives: its chance of ever reaching an end state; else it circles")
+        if any(None in performance.greedy_values for performance in comparison.performances):
+            _say(console, "no limit: it may circle for ever, at a cost")
+        _say_if_sampled(console, mdp)
+    for note in comparison.notes:
+        _say(console, fill(f"* {note}", console.width, subsequent_indent="  "))
     for performance in comparison.performances:
         if performance.failure is not None:
             _say(console, f"\n{performance.setting.label}: {performance.failure}")
+
+
+def _conditions(comparison: Comparison) -> str:
+    if not comparison.starts:
+        where = "wherever the environment resets"
+    else:
+        where = _the_starts(comparison.starts)
+        where += "" if comparison.from_start else " and every state met"
+    cut = f", cut at {comparison.max_steps:,} steps" if comparison.max_steps else ""
+    if cut and any(each.setting.needs_whole_episodes for each in comparison.performances):
+        cut += " (except for Monte Carlo)"
+    return (
+        f"{comparison.rounds:,} rounds from {where}{cut}, discount {comparison.discount:.10g}, "
+        f"{len(comparison.seeds)} seed{'s' * (len(comparison.seeds) > 1)}"
+    )
+
+
+def _the_starts(starts: Collection[Any]) -> str:
+    return f"the start {_some(starts)}" if len(starts) == 1 else f"the {len(starts):,} starts"
+
+
+def _some(states: Collection[Any]) -> str:
+    names = ", ".join(repr(plain(state)) for state in islice(states, 4))
+    return names + f" and {len(states) - 4:,} more" * (len(states) > 4)
+
+
+def _say_if_sampled(console: Console, mdp: MDPProblem | None) -> None:
+    if nb_resets := getattr(mdp, "nb_sampled_starts", 0):
+        _say(console, f"The starts and their chances are estimated from {nb_resets:,} resets.")
 
 
 def _verdict(comparison: Comparison, performance: Performance) -> list[str]:
@@ -74,75 +117,89 @@ def _verdict(comparison: Comparison, performance: Performance) -> list[str]:
         return ["failed"]
     if comparison.optimal_value is None:
         returns = performance.returns
-        return [
-            _spread(returns[:, -(returns.shape[1] // 10 or 1) :].mean(axis=1))
-            if returns.size
-            else ""
-        ]
-    has_end = comparison.mdp and not all(
-        map(comparison.mdp.actions_from_state, comparison.mdp.states)
-    )
-    nb_lost = performance.arrives.count(False) if has_end else 0
-    pairs = zip(performance.greedy_values, performance.arrives, strict=True)
-    values = [
-        v
-        for v, arrives in pairs
-        if v is not None and (arrives or comparison.discount < 1 or not has_end)
-    ]
-    greedy = [short(fmean(values), 4)] if values else []
-    if nb_lost:
-        share = f"\nin {nb_lost} of {len(performance.arrives)}"
-        greedy.append("never arrives" + share * (nb_lost < len(performance.arrives)))
-    errors = _spread(performance.errors[:, -1]) if performance.errors.size else ""
-    return [performance.setting.target, errors, "\n".join(greedy)]
+        return [_spread(returns[:, -(returns.shape[1] // 10 or 1) :].mean(axis=1))]
+    values = [value for value in performance.greedy_values if value is not None]
+    greedy = short(fmean(values), 4) if values else "no limit"
+    if values and (nb_others := len(performance.greedy_values) - len(values)):
+        greedy += f" in {len(values)},\nno limit in {nb_others}"
+    chance = fmean(performance.arrival_chances)
+    arrives = f"{chance:.0%}"
+    if arrives == "100%" and not all(performance.arrives):
+        arrives = ">99%"
+    elif arrives == "0%" and chance > 0:
+        arrives = "<1%"
+    return [performance.setting.target, _spread(performance.errors[:, -1]), greedy, arrives]
 
 
 def _spread(numbers: Any) -> str:
-    return f"{short(numbers.mean())} +- {short(numbers.std(), 1)}"
+    return f"{short(numbers.mean(), least=1e-9)} +- {short(numbers.std(), 1, 1e-9)}"
+
+
+def _show_states(console: Console, values: Mapping[Any, float], best: dict[Any, list[Any]]) -> None:
+    """Rich's own tables would take seconds for 100,000 states."""
+    rows = [("state", "value", "best actions")]
+    for state, value in values.items():
+        actions = ", ".join(map(str, best.get(state, ["(end)"]))) if value > -inf else ""
+        number = f"{value:.6g}" if value > -inf else NO_WAY_OUT
+        rows.append((_on_one_line(plain(state)), number, _on_one_line(actions)))
+    left, middle = (min(max(cell_len(row[column]) for row in rows), 50) for column in (0, 1))
+    lines = [f"{a}{' ' * (left - cell_len(a))}  {b:>{middle}}  {c}\n" for a, b, c in rows]
+    rule = ("-" if console.options.ascii_only else "─") * (len(lines[0]) - 1) + "\n"
+    parts = Segment(lines[0], Style(bold=True)), Segment("".join([rule, *lines[1:]]))
+    console.print(Segments(parts), crop=False)
+
+
+def _on_one_line(value: object) -> str:
+    return printable(str(value)).replace("\n", "\\n")
 
 
 def _show_grid(
     console: Console, layout: GridLayout, values: Mapping[Any, float], best: dict[Any, list[Any]]
 ) -> None:
     arrows = ASCII_ARROWS if console.options.ascii_only else ARROWS
-    shown = [values[state] for state in layout.states.values()]
-    low, high = min(shown), max(shown)
+    shown = [values[state] for state in layout.states.values() if values[state] > -inf]
+    low, high, dim = min(shown), max(shown), Style(dim=True)
 
-    def content(cell: Cell) -> tuple[str, str, str]:
+    def content(cell: Cell) -> tuple[str, str, Style]:
         """Two lines, and their style."""
-        symbol, state = layout.rows[cell[0]][cell[1]].strip("."), layout.states.get(cell)
+        symbol, state = printable(layout.rows[cell[0]][cell[1]].strip(".")), layout.states.get(cell)
         if cell not in layout.states:
-            return symbol * 3, symbol * 3, "dim"
+            return symbol * 3, symbol * 3, dim
+        if values[state] == -inf:
+            return symbol, NO_WAY_OUT, dim
         directions = [layout.compass.get(action, action) for action in best.get(state, [])]
-        moves = "".join(arrow for name, arrow in arrows.items() if name in directions)
+        moves = "".join([arrow for name, arrow in arrows.items() if name in directions])
         share = (values[state] - low) / (high - low or 1)
-        return printable(symbol) + moves, short(values[state]), _colour(share)
+        return symbol + moves, short(values[state]), _colour(round(share, 2))
 
     nb_rows, nb_columns = layout.shape
     cells = [[content((row, column)) for column in range(nb_columns)] for row in range(nb_rows)]
-    width = 1 + max(len(text) for row in cells for *texts, _ in row for text in texts)
+    width = 1 + max(max(len(top), len(bottom)) for row in cells for top, bottom, _ in row)
     nb_fitting = max(console.width // width, 1)
+    has_colour = console.color_system is not None and not console.no_color
     for first in range(0, nb_columns, nb_fitting):
         last = min(first + nb_fitting, nb_columns)
         if nb_fitting < nb_columns:
             _say(console, f"Columns {first} to {last - 1}:")
+        parts = []
         for row in cells:
             for line in 0, 1:
-                parts = [(f"{cell[line]:>{width - 1}} ", cell[2]) for cell in row[first:last]]
-                console.print(Text.assemble(*parts), soft_wrap=True)
-            if console.no_color or not console.color_system:
-                console.print()
+                texts = [f"{cell[line]:>{width - 1}} " for cell in row[first:last]]
+                if has_colour:
+                    parts += map(Segment, texts, [cell[2] for cell in row[first:last]])
+                parts.append(Segment("\n" if has_colour else "".join(texts) + "\n" * (1 + line)))
+        console.print(Segments(parts), crop=False)
         if layout.wind:
-            _say(
-                console,
-                "".join(f"{wind:{width - 1}} " for wind in layout.wind[first:last]) + "wind",
-            )
+            winds = "".join(f"{wind:{width - 1}} " for wind in layout.wind[first:last])
+            _say(console, winds + "wind")
 
 
-def _colour(share: float) -> str:
+@cache
+def _colour(share: float) -> Style:
     stops = np.linspace(0, 1, len(SCALE))
     red, green, blue = (round(np.interp(share, stops, channel)) for channel in SCALE.T)
-    return f"{'black' if share > 0.55 else 'bright_white'} on rgb({red},{green},{blue})"
+    ink = "black" if share > 0.55 else "bright_white"
+    return Style(color=ink, bgcolor=f"rgb({red},{green},{blue})")
 
 
 def _table(*headers: str) -> Table:

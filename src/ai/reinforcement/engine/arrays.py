@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement.engine.rows import Array, Item, RankedRows, Rows
+from ai.reinforcement.ragged import owners_of
 from ai.reinforcement.random_stream import uniform_at
 from ai.reinforcement.tabular_mdp import TabularMDP
 
@@ -114,7 +115,7 @@ class ArrayStorage:
     def per_transition(self, kind: type[float]) -> Transitions:
         table = self._table
         values = np.zeros(len(table.next_states), dtype=kind)
-        in_order = np.lexsort((table.next_states, _owners(table.first_outcome)))
+        in_order = np.lexsort((table.next_states, owners_of(table.first_outcome)))
         return Transitions(
             values, table.first_pair, table.first_outcome, table.next_states[in_order]
         )
@@ -152,12 +153,8 @@ class ArrayStorage:
 
 def _as_dict(table: Transitions) -> dict[tuple[int, int, int], Any]:
     seen = np.flatnonzero(table.values)
-    pairs = _owners(table.first_outcome)[seen]
-    states = _owners(table.first_pair)[pairs]
+    pairs = owners_of(table.first_outcome)[seen]
+    states = owners_of(table.first_pair)[pairs]
     columns = states, pairs - table.first_pair[states], table.next_states[seen]
     keys = zip(*(column.tolist() for column in columns), strict=True)
     return dict(zip(keys, table.values[seen].tolist(), strict=True))
-
-
-def _owners(firsts: Array) -> Array:
-    return np.repeat(np.arange(len(firsts) - 1), np.diff(firsts))

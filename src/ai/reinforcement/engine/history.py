@@ -50,7 +50,7 @@ class History:
         rights = np.array([target.get(pair, np.nan) for pair in pairs])
         counted = np.flatnonzero(~np.isnan(rights))
         rights = rights[counted]
-        never_met = fsum(target[pair] ** 2 for pair in target.keys() - pairs)
+        never_met = fsum(target[pair] * target[pair] for pair in target.keys() - pairs)
         gaps = (snapshot.flat_qualities()[counted] - rights for snapshot in self.snapshots.values())
         errors: Floats = np.sqrt([(gap @ gap + never_met) / max(len(target), 1) for gap in gaps])
         return errors

@@ -1,6 +1,6 @@
 """The keyword-only options of the learners, and the checked description of one run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypedDict
 
@@ -10,6 +10,7 @@ from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.history import History
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.ordering import as_sequence, in_fixed_order
+from ai.reinforcement.tabular_mdp import TabularMDP
 
 LearningRate: TypeAlias = float | Decay | None
 """A fixed step size, a schedule, or None for 1/N."""
@@ -111,6 +112,18 @@ class Job:
             except (LookupError, TypeError, ValueError) as error:
                 raise ValueError(f"{name}: the environment has no state {state!r}") from error
         return playable
+
+
+def start_weights(environment: Environment[Any], starts: Sequence[Any] | None) -> list[float]:
+    """How much the first episodes of a round count in its return: the likeliest start counts 1."""
+    table = getattr(environment, "table", None)
+    if starts is None:
+        return [1.0]
+    if isinstance(table, TabularMDP) and list(table.start_numbers) == [
+        *map(table.number_of.get, starts)
+    ]:
+        return (table.start_probabilities / table.start_probabilities.max()).tolist()
+    return [1.0] * len(starts)
 
 
 def _schedule(learning_rate: LearningRate) -> Decay:

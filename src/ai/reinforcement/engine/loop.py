@@ -8,6 +8,11 @@ from ai.reinforcement.decay import Decay
 from ai.reinforcement.engine.agent import Agent
 
 NO_ACTION = -1
+CUT_MESSAGE = (
+    "an episode was cut before it ended, and Monte Carlo needs whole episodes. "
+    "Remove max_steps or the environment's time limit, as in "
+    "gymnasium.make(name, max_episode_steps=-1), or use a learner that bootstraps"
+)
 
 
 class CutEpisodeError(ValueError):
@@ -43,6 +48,7 @@ class Rounds:
     epsilon: Decay
     sets_epsilon: bool
     nb_recorded: int  # how many episodes of each round count in `returns` and `lengths`
+    weights: Sequence[float]  # of each of them
     returns: MutableSequence[float]
     lengths: MutableSequence[float]
 
@@ -96,19 +102,15 @@ def advance(
 
         # The episode is over: it has ended, or it is cut.
         if needs_whole_episodes and not ended:
-            raise CutEpisodeError(
-                "an episode was cut before it ended, and Monte Carlo needs whole episodes. "
-                "Remove max_steps or the environment's time limit, as in "
-                "gymnasium.make(name, max_episode_steps=-1), or use a learner that bootstraps"
-            )
+            raise CutEpisodeError(CUT_MESSAGE)
         last_action = 0
         if looks_ahead:
             last_action = 0 if ended else world.imagine(next_state)
             agent.learn(state, action, reward, next_state, last_action)
         agent.finish_episode(next_state, last_action)
         if episode < rounds.nb_recorded:
-            rounds.returns[round_] += earned
-            rounds.lengths[round_] += length
+            rounds.returns[round_] += rounds.weights[episode] * earned
+            rounds.lengths[round_] += rounds.weights[episode] * length
         episode, length, earned = episode + 1, 0, 0.0
         if episode == nb_episodes:
             round_, episode = round_ + 1, 0

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement.engine.job import Job
+from ai.reinforcement.engine.job import Job, start_weights
 from ai.reinforcement.engine.loop import Cursor, Rounds, advance
 from ai.reinforcement.engine.object_world import ObjectWorld
 from ai.reinforcement.engine.snapshot import Snapshot
@@ -69,7 +69,7 @@ class Run:
                 starts[place], is_new[state] = state, False
         else:
             starts = storage.sequence(np.array(numbers, dtype=np.int32))
-        nb_recorded = 0 if job.history is None else 1 if job.starts is None else len(numbers)
+        weights = start_weights(job.environment, None if job.starts is None else job.first_starts)
         nb_records = 0 if job.history is None else job.nb_rounds
         return Rounds(
             starts,
@@ -77,7 +77,8 @@ class Run:
             max_steps=min(job.max_steps or 0, 2**62),
             epsilon=job.epsilon or job.step_size,
             sets_epsilon=job.epsilon is not None,
-            nb_recorded=nb_recorded,
+            nb_recorded=0 if job.history is None else len(weights),
+            weights=storage.sequence(np.array(weights)),
             returns=storage.sequence(np.zeros(nb_records)),
             lengths=storage.sequence(np.zeros(nb_records)),
         )

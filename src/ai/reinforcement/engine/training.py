@@ -45,9 +45,9 @@ def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
             run = Run(job, ObjectWorld(job.environment, job.policy))
             _play(run, bar)
     if job.history is not None:
-        nb_recorded = max(run.rounds.nb_recorded, 1)
-        job.history.returns = np.asarray(run.rounds.returns) / nb_recorded
-        job.history.lengths = np.asarray(run.rounds.lengths) / nb_recorded
+        total = sum(run.rounds.weights) or 1
+        job.history.returns = np.asarray(run.rounds.returns) / total
+        job.history.lengths = np.asarray(run.rounds.lengths) / total
         job.history.nb_steps = run.cursor.steps
         job.history.snapshots, job.history.export = run.snapshots, export
     return export(run.snapshot())

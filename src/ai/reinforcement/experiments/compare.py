@@ -1,27 +1,31 @@
 """Run learners over many seeds, and measure each against its own exact target."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from ai.reinforcement import arguments
 from ai.reinforcement.experiments.comparison import Comparison, Performance
+from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.sizing import default_settings, make_plan
+from ai.reinforcement.experiments.surprises import explain_surprises
 from ai.reinforcement.experiments.targets import Targets
-from ai.reinforcement.experiments.trial import Plan, Trial, run_trial
+from ai.reinforcement.experiments.trial import Trial, run_trial
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.planning.errors import UnboundedError
+from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
 from ai.reinforcement.problems import LiveProblem
 from ai.reinforcement.progress import ProgressBar
 from ai.reinforcement.tabular_mdp import tabulate
 
+PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
+
 
 def compare(
     problem: MDPProblem | LiveProblem,
-    settings: Iterable[Setting | str] | None = None,
+    settings: Iterable[Setting | str] | Setting | str | None = None,
     *,
     discount: float = 1.0,
     rounds: int | None = None,
@@ -39,14 +43,19 @@ def compare(
     the number of cores, or on Numba.
     """
     discount = arguments.fraction("discount", discount)
-    seeds = (
-        list(seeds) if isinstance(seeds, Iterable) else list(range(arguments.whole("seeds", seeds)))
-    )
+    listed = seeds if isinstance(seeds, Iterable) else range(arguments.whole("seeds", seeds))
+    seeds = [arguments.whole("seeds", seed, least=None) for seed in listed]
+    settings = [settings] if isinstance(settings, Setting | str) else settings
     sized = problem if isinstance(problem, LiveProblem) else Targets(tabulate(problem), discount)
     targets = sized if isinstance(sized, Targets) else None
     chosen = [Setting.parse(item) if isinstance(item, str) else item for item in settings or []]
-    chosen = chosen or default_settings(sized)
+    chosen = chosen or default_settings(sized, mine or {})
     chosen = [twin for setting in chosen for twin in setting.with_twin(mine or {})]
+    if mine and not any(setting.function for setting in chosen):
+        raise ValueError(
+            f"none of your learners ({', '.join(mine)}) is among those compared: "
+            "name one with -l, or in `settings`"
+        )
     if not seeds:
         raise ValueError("seeds must be at least 1")
     plan = make_plan(
@@ -62,28 +71,18 @@ def compare(
 
     performances = [Performance(setting) for setting in chosen]
     tasks = []
-    for index, performance in enumerate(performances):
+    for performance in performances:
         try:
             target = targets and targets.of(performance.setting)
-        except UnboundedError as error:
+        except (PrecisionError, UnboundedError) as error:
             performance.failure = str(error)
         else:
-            tasks += [(index, (plan, performance.setting, target, seed)) for seed in seeds]
-    # Compiled runs let go of the interpreter's lock, so threads suffice and start at once.
-    runner = Parallel(
-        -1 if plan.in_parallel else 1,
-        prefer="threads" if plan.compiled else "processes",
-        return_as="generator",
-    )
-    trials: list[list[Trial | str]] = [[] for _ in performances]
-    with ProgressBar("Comparing", progress) as bar:
-        results = runner(delayed(run_trial)(*task) for _, task in tasks)
-        for nb_done, ((index, _), trial) in enumerate(zip(tasks, results, strict=True), start=1):
-            trials[index].append(trial)
-            bar.update(nb_done / len(tasks))
-    for performance, its_trials in zip(performances, trials, strict=True):
-        _fill_in(performance, its_trials, plan, targets)
-    return Comparison(
+            tasks += [_Task(performance, target, seed) for seed in seeds]
+    results = _run(plan, tasks, progress)
+    for performance in performances:
+        trials = [trial for task, trial in results if task.performance is performance]
+        _fill_in(performance, trials, plan, targets)
+    comparison = Comparison(
         None if isinstance(problem, LiveProblem) else problem,
         discount,
         plan.rounds,
@@ -93,6 +92,41 @@ def compare(
         targets.optimal_value if targets else None,
         performances,
     )
+    if targets:
+        probabilities = targets.table.start_probabilities.tolist()
+        comparison.starts = dict(zip(targets.table.starts, probabilities, strict=True))
+    comparison.notes = explain_surprises(comparison)
+    return comparison
+
+
+class _Task(NamedTuple):
+    performance: Performance
+    target: Any
+    seed: int
+
+
+def _run(plan: Plan, tasks: list[_Task], progress: bool | None) -> list[tuple[_Task, Trial | str]]:
+    def is_compiled(task: _Task) -> bool:
+        return plan.compiled and task.performance.setting.function is None
+
+    results: list[tuple[_Task, Trial | str]] = []
+    with ProgressBar("Comparing", progress) as bar:
+        # Compiled runs let go of the interpreter's lock, so threads suffice and start at once.
+        for in_threads in True, False:
+            batch = [task for task in tasks if is_compiled(task) == in_threads]
+            runner = Parallel(
+                -1 if batch and plan.nb_steps * len(batch) > PARALLEL_STEPS else 1,
+                prefer="threads" if in_threads else "processes",
+                return_as="generator",
+            )
+            trials = runner(
+                delayed(run_trial)(plan, performance.setting, target, seed)
+                for performance, target, seed in batch
+            )
+            for task, trial in zip(batch, trials, strict=True):
+                results.append((task, trial))
+                bar.update(len(results) / len(tasks))
+    return results
 
 
 def _fill_in(
@@ -100,18 +134,23 @@ def _fill_in(
 ) -> None:
     failures = [result for result in results if isinstance(result, str)]
     trials = [result for result in results if isinstance(result, Trial)]
-    performance.failure = failures[0] if failures else performance.failure
+    if failures:
+        share = f" (on {len(failures)} of {len(results)} seeds)" if trials else ""
+        performance.failure = failures[0] + share
     if performance.failure is not None:
         return
     setting = performance.setting
     performance.returns = np.array([trial.returns for trial in trials])
-    performance.return_rounds = plan.return_bins()[1:].astype(int).tolist() * (not setting.function)
+    performance.return_rounds = plan.return_bins()[1:].astype(int).tolist()
+    performance.nb_cuts = sum(trial.nb_cuts for trial in trials)
     if targets is None:
         performance.qualities = {} if setting.target == "model" else trials[0].estimate
         return
     performance.rounds = plan.checkpoints(setting)
     performance.errors = np.array([trial.errors for trial in trials])
-    verdicts = [targets.greedy(setting, trial.estimate) for trial in trials]
-    performance.qualities, performance.exact_qualities = verdicts[0][0], targets.qualities(setting)
-    performance.greedy_values = [value for _, value, _ in verdicts]
-    performance.arrives = [arrives for _, _, arrives in verdicts]
+    greedy = [targets.greedy(setting, trial.estimate) for trial in trials]
+    performance.qualities = greedy[0].qualities
+    performance.exact_qualities = targets.qualities(setting)
+    performance.greedy_values = [policy.value for policy in greedy]
+    performance.arrives = [policy.is_sure_to_arrive for policy in greedy]
+    performance.arrival_chances = [policy.chance_of_arriving for policy in greedy]

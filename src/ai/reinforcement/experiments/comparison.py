@@ -30,6 +30,10 @@ class Performance:
     """The exact value of the greedy policy from the start, or None if it has none."""
     arrives: list[bool] = field(default_factory=list)
     """Whether the greedy policy is sure to reach an end state."""
+    arrival_chances: list[float] = field(default_factory=list)
+    """The probability that it does."""
+    nb_cuts: int = 0
+    """For a user's own function: how many of its episodes were cut."""
     qualities: QualitiesMapping[Any] = field(default_factory=dict)
     """Those of the first seed. For a learned model, those of planning on it."""
     exact_qualities: QualitiesMapping[Any] = field(default_factory=dict)
@@ -46,3 +50,7 @@ class Comparison:
     optimal_value: float | None
     """From the start, or the mean over the starts."""
     performances: list[Performance]
+    starts: dict[Any, float] = field(default_factory=dict)
+    """The probability of each. A live environment picks its own."""
+    notes: list[str] = field(default_factory=list)
+    """Why some rows look worse than one might expect."""

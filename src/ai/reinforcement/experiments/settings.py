@@ -87,6 +87,15 @@ class Setting:
         return self.learner in STEERING
 
     @property
+    def needs_whole_episodes(self) -> bool:
+        return "monte_carlo" in self.learner.lower()
+
+    @property
+    def step_size(self) -> Any:
+        """None stands for 1/N."""
+        return self.parameters.get("learning_rate", 0.2 if self.steers else None)
+
+    @property
     def epsilon(self) -> float:
         return self.parameters.get("epsilon", 0.1)  # type: ignore[no-any-return]
 

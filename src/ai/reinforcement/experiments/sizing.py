@@ -1,5 +1,6 @@
 """Choose, from the size of a problem, whatever the user left open in a comparison."""
 
+from collections.abc import Collection
 from functools import partial
 from itertools import islice
 from statistics import fmean
@@ -7,9 +8,9 @@ from statistics import fmean
 from ai.reinforcement import arguments
 from ai.reinforcement.engine.training import can_compile
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
-from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, Setting
+from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, STEERING, Setting
 from ai.reinforcement.experiments.targets import Targets
-from ai.reinforcement.experiments.trial import Plan
 from ai.reinforcement.policies import RandomPolicy
 from ai.reinforcement.problems import LiveProblem
 
@@ -18,16 +19,19 @@ BUDGETS: tuple[int, ...] = (100, 200, 500, 1_000)  # rounds
 HARD_STEPS = 2_000  # of random play in a round, above which only steering learners get anywhere
 HARD_MAX_STEPS = 1_000
 STEERED_STEPS = 70  # a guess at an episode of an agent that steers
+LIVE_STEP, LIVE_RESET = 1.5, 12  # what they cost, in steps on a table
 COMPILED_STEPS = 5_000_000  # in all, from which compiling pays
-PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
 
 
-def default_settings(problem: Targets | LiveProblem) -> list[Setting]:
+def default_settings(problem: Targets | LiveProblem, mine: Collection[str]) -> list[Setting]:
     """The course's learners, or those that steer where random play would get nowhere."""
     if isinstance(problem, LiveProblem) or _is_hard(problem):
-        return [Setting(name) for name in ("qlearning_with_update", "sarsa_with_update")]
-    steering = [Setting("qlearning_with_update", {"learning_rate": rate}) for rate in (None, 0.2)]
-    return [*map(Setting, PLAYING_AT_RANDOM), *steering]
+        settings = [Setting(name) for name in ("qlearning_with_update", "sarsa_with_update")]
+    else:
+        steering = [Setting("qlearning_with_update", {"learning_rate": r}) for r in (None, 0.2)]
+        settings = [*map(Setting, PLAYING_AT_RANDOM), *steering]
+    listed = {setting.learner for setting in settings}
+    return settings + [Setting(name) for name in STEERING if name in mine and name not in listed]
 
 
 def make_plan(
@@ -43,7 +47,8 @@ def make_plan(
 ) -> Plan:
     if isinstance(problem, LiveProblem):
         plan = Plan(problem.environment, None, discount, max_steps=max_steps, curves=curves)
-        round_steps, budgets = _pilot_steps(problem), (*BUDGETS, 2_000, 5_000, 10_000, 20_000)
+        round_steps = LIVE_RESET + LIVE_STEP * _pilot_steps(problem)
+        budgets = (*BUDGETS, 2_000, 5_000)
     else:
         table, lengths, is_hard = problem.table, problem.steps_at_random, _is_hard(problem)
         plan = Plan(partial(EnvironmentFromMDP, table), table.start, discount, curves=curves)
@@ -57,10 +62,12 @@ def make_plan(
         affordable = [n for n in budgets if n * round_steps <= DEFAULT_STEPS]
         rounds = max(affordable, default=50)
     plan.rounds = arguments.whole("rounds", rounds, least=1)
-    nb_steps = round_steps * plan.rounds * nb_seeds * len(settings)
-    on_tables = isinstance(problem, Targets) and not any(setting.function for setting in settings)
-    plan.compiled = on_tables and nb_steps > COMPILED_STEPS and can_compile()
-    plan.in_parallel = nb_steps > PARALLEL_STEPS
+    if max_steps is not None:
+        arguments.whole("max_steps", max_steps, least=1)
+    plan.nb_steps = round_steps * plan.rounds
+    nb_trials = nb_seeds * sum(setting.function is None for setting in settings)
+    is_long = plan.nb_steps * nb_trials > COMPILED_STEPS
+    plan.compiled = isinstance(problem, Targets) and is_long and can_compile()
     return plan
 
 

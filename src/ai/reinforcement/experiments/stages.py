@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement import arguments
-from ai.reinforcement.engine.history import History
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.experiments.comparison import Comparison
+from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.trial import Plan, learn
+from ai.reinforcement.experiments.targets import Targets
+from ai.reinforcement.experiments.trial import estimates_after
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.results import named_qualities
-from ai.reinforcement.tabular_mdp import tabulate
+from ai.reinforcement.tabular_mdp import TabularMDP, tabulate
 
 Stages = dict[str, QualitiesMapping[Any]]
 
@@ -47,14 +49,31 @@ def qualities_by_round(
     setting = Setting.parse(setting) if isinstance(setting, str) else setting
     if setting.target == "model":
         raise ValueError(f"{setting.learner} learns no qualities to show round by round")
-    table = tabulate(mdp)
-    starts = table.starts if from_start else None
-    plan = Plan(
-        partial(EnvironmentFromMDP, table), table.start, discount, rounds, starts, max_steps
-    )
-    history = History(_thinned(arguments.whole("rounds", rounds, least=1)))
-    learn(plan, setting, seed, rounds, history)
-    return {f"round {count}": shot.qualities() for count, shot in history.snapshots.items()}
+    counts = sorted(_thinned(arguments.whole("rounds", rounds, least=1)))
+    plan = _plan(tabulate(mdp), discount, from_start, max_steps)
+    estimates = estimates_after(plan, setting, seed, counts)
+    return {f"round {count}": estimate for count, estimate in zip(counts, estimates, strict=True)}
+
+
+def stages_of(comparison: Comparison, mdp: MDPProblem) -> dict[str, list[QualitiesMapping[Any]]]:
+    """At each stage, the qualities of every learner that finished, on the first seed."""
+    targets = Targets(tabulate(mdp), comparison.discount)
+    plan = _plan(targets.table, comparison.discount, comparison.from_start, comparison.max_steps)
+    counts = np.unique(np.geomspace(1, comparison.rounds, 12).round().astype(int)).tolist()
+    settings = [each.setting for each in comparison.performances if each.failure is None]
+    runs = [estimates_after(plan, setting, comparison.seeds[0], counts) for setting in settings]
+    return {
+        f"round {count}": [
+            targets.read(setting, run[stage])[0]
+            for setting, run in zip(settings, runs, strict=True)
+        ]
+        for stage, count in enumerate(counts)
+    }
+
+
+def _plan(table: TabularMDP, discount: float, from_start: bool, max_steps: int | None) -> Plan:
+    starts, environment = table.starts if from_start else None, partial(EnvironmentFromMDP, table)
+    return Plan(environment, table.start, discount, starts=starts, max_steps=max_steps)
 
 
 def _thinned(last: int) -> set[int]:

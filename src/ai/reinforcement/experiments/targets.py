@@ -1,33 +1,51 @@
 """The exact answers that the learners of a comparison are measured against."""
 
-from contextlib import suppress
-from functools import cached_property
-from statistics import fmean
-from typing import Any
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.trial import probabilities_of
 from ai.reinforcement.learners.qlearning import best_tried_actions
-from ai.reinforcement.mdp_types import MDPMapping, QualitiesMapping
+from ai.reinforcement.mdp_types import MDPMapping, PolicyMapping, QualitiesMapping
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
-from ai.reinforcement.planning.errors import UnboundedError
-from ai.reinforcement.planning.evaluate_policy import evaluate_policy, value_from_starts
+from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
+from ai.reinforcement.planning.evaluate_policy import (
+    chance_of_arriving,
+    evaluate_policy,
+    value_from_starts,
+)
 from ai.reinforcement.planning.value_iteration import value_iteration
 from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
-from ai.reinforcement.tabular_mdp import MDPFromMapping, TabularMDP
+from ai.reinforcement.tabular_mdp import MDPFromMapping, TabularMDP, starts_of
+
+
+class Greedy(NamedTuple):
+    """How the greedy policy of an estimate would really do, from the starts."""
+
+    qualities: QualitiesMapping[Any]
+    value: float | None
+    is_sure_to_arrive: bool
+    chance_of_arriving: float
 
 
 class Targets:
     """They cover the states that play can reach from the starts."""
 
     def __init__(self, table: TabularMDP, discount: float) -> None:
+        for start in table.starts:
+            if not table.actions_from_state(start):
+                raise ValueError(
+                    f"the start {start!r} is an end state, so there is nothing to play. Give the "
+                    "MDP a `start` or `starts`: with neither, it starts at its first state"
+                )
         self.discount = discount
         self._model = _reachable_part(table)
-        self.table = MDPFromMapping(self._model, starts=table.starts)
+        self.table = MDPFromMapping(self._model, starts=starts_of(table))
         self.optimal = value_iteration(self.table, discount)
-        self.optimal_value = fmean(self.optimal.values[start] for start in table.starts)
+        self.optimal_value = self.table.mean_of_starts(np.array([*self.optimal.values.values()]))
+        self._exploring = cache(partial(best_epsilon_greedy, self.table, discount=discount))
 
     def of(self, setting: Setting) -> dict[Any, float]:
         return (
@@ -38,23 +56,27 @@ class Targets:
         if setting.target == "random policy":
             return self._at_random
         if setting.target == "epsilon-greedy":
-            return best_epsilon_greedy(self.table, setting.epsilon, self.discount).qualities
+            return self._exploring(setting.epsilon).qualities
         return self.optimal.qualities
 
-    def greedy(self, setting: Setting, estimate: Any) -> tuple[Any, float | None, bool]:
-        """The estimate's qualities, the value of its greedy policy, and whether that arrives."""
-        if setting.target != "model":
-            qualities = {
-                pair: estimate[pair] for pair in self.optimal.qualities if pair in estimate
-            }
-            mapping = best_tried_actions(qualities)
-        else:
-            qualities, mapping = {}, {}
-            with suppress(ValueError):  # the learned model may have no solution
-                plan = value_iteration(MDPFromMapping(estimate), self.discount)
-                qualities, mapping = plan.qualities, plan.policy_mapping
+    def greedy(self, setting: Setting, estimate: Any) -> Greedy:
+        qualities, mapping = self.read(setting, estimate)
         policy = EpsilonGreedyPolicy(mapping, epsilon=0, seed=0)
-        return qualities, *value_from_starts(self.table, policy, self.discount)
+        value, is_sure = value_from_starts(self.table, policy, self.discount)
+        chance = 1.0 if is_sure else chance_of_arriving(self.table, policy)
+        return Greedy(qualities, value, is_sure, chance)
+
+    def read(self, setting: Setting, estimate: Any) -> tuple[QualitiesMapping[Any], PolicyMapping]:
+        """The qualities of an estimate, and its greedy policy. A model is planned on."""
+        if setting.target != "model":
+            pairs = self.optimal.qualities
+            qualities = {pair: estimate[pair] for pair in pairs if pair in estimate}
+            return qualities, best_tried_actions(qualities)
+        try:
+            plan = value_iteration(MDPFromMapping(estimate), self.discount)
+        except ValueError:  # the learned model has no solution
+            return {}, {}
+        return plan.qualities, plan.policy_mapping
 
     @cached_property
     def steps_at_random(self) -> dict[Any, float]:
@@ -65,7 +87,7 @@ class Targets:
         }
         try:
             return evaluate_policy(MDPFromMapping(ticking), RandomPolicy(seed=0)).values
-        except UnboundedError:
+        except (PrecisionError, UnboundedError):
             return dict.fromkeys(ticking, np.inf)
 
     @cached_property

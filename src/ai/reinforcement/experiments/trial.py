@@ -1,8 +1,8 @@
-"""One learner on one seed. It may run in another process, so it does without SciPy."""
+"""One learner on one seed. It may run in another process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
+from math import hypot, sqrt
 from typing import Any
 
 import numpy as np
@@ -10,43 +10,10 @@ import numpy as np
 from ai.reinforcement.engine.history import History
 from ai.reinforcement.engine.loop import CutEpisodeError
 from ai.reinforcement.engine.run import EndlessEpisodeError
-from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
-from ai.reinforcement.tabular_mdp import Floats
-
-NB_RETURN_BINS = 25
-
-
-class LearnerFailedError(RuntimeError):
-    """A user's own learner failed. The comparison goes on without it."""
-
-
-@dataclass
-class Plan:
-    """How every learner of a comparison is run."""
-
-    make_environment: Callable[..., Environment[Any]]
-    start: Any
-    discount: float
-    rounds: int = 1
-    starts: Sequence[Any] | None = None
-    max_steps: int | None = None
-    curves: bool = True
-    compiled: bool = False
-    in_parallel: bool = False
-
-    def checkpoints(self, setting: Setting) -> list[int]:
-        """The numbers of rounds at which the error is measured."""
-        if not self.curves:
-            return [self.rounds]
-        # A user's function has no history, and is run again for each point.
-        nb_points = 30 if setting.function is None else 5
-        return sorted(set(np.geomspace(1, self.rounds, nb_points).round().astype(int).tolist()))
-
-    def return_bins(self) -> Floats:
-        """The first round of each bin, and then the number of rounds."""
-        return np.unique(np.linspace(0, self.rounds, NB_RETURN_BINS + 1).round())
 
 
 @dataclass
@@ -54,54 +21,92 @@ class Trial:
     estimate: Any
     errors: list[float]
     returns: list[float]
+    nb_cuts: int = 0
+    """Counted for a user's own function only."""
 
 
 def run_trial(plan: Plan, setting: Setting, target: Any, seed: int) -> Trial | str:
     """The trial, or why it could not be run."""
     try:
         if setting.function is not None:
-            estimates = [learn(plan, setting, seed, n) for n in plan.checkpoints(setting)]
-            return Trial(estimates[-1], _errors(setting, estimates, target), [])
-        history = History(plan.checkpoints(setting))
-        estimate = learn(plan, setting, seed, plan.rounds, history)
+            checkpoints = plan.checkpoints(setting) if target else [plan.rounds]
+            runs = [_learn_refereed(plan, setting, seed, rounds) for rounds in checkpoints]
+            errors = _errors(setting, [estimate for estimate, _ in runs], target)
+            estimate, referee = runs[-1]
+            return Trial(estimate, errors, _binned(plan, referee.returns), referee.nb_cuts)
+        history = History(plan.checkpoints(setting) if target else [])
+        estimate = _learn(plan, setting, seed, plan.rounds, history)
     except (CutEpisodeError, EndlessEpisodeError, LearnerFailedError) as error:
         return str(error)
-    if target is None or setting.target == "model":
-        errors = _errors(setting, history.estimates if target else [], target)
+    if setting.target == "model":
+        errors = _errors(setting, history.estimates, target)
     else:
         errors = history.errors(target).tolist()
-    bins = plan.return_bins().astype(int)
-    return Trial(
-        estimate, errors, (np.add.reduceat(history.returns, bins[:-1]) / np.diff(bins)).tolist()
-    )
+    return Trial(estimate, errors, _binned(plan, history.returns))
 
 
-def learn(
-    plan: Plan, setting: Setting, seed: int, rounds: int, history: History | None = None
-) -> Any:
-    """The qualities, or the model, that the setting learns."""
-    policy = (
-        EpsilonGreedyPolicy({}, setting.epsilon, seed=seed)
-        if setting.steers
-        else RandomPolicy(seed=seed)
-    )
-    options = {name: value for name, value in setting.parameters.items() if name != "epsilon"}
-    if setting.target != "model":
-        options["discount"] = plan.discount
-    if setting.function is None:
-        options |= {
-            "starts": plan.starts,
-            "compiled": plan.compiled,
-            "history": history,
-            "progress": False,
-        }
-        if "monte_carlo" not in setting.learner.lower():
-            options["max_steps"] = plan.max_steps
-    learner = setting.function or setting.library_learner
+def estimates_after(plan: Plan, setting: Setting, seed: int, rounds: list[int]) -> list[Any]:
+    """The qualities, or the model, that the setting has learned after each number of rounds."""
+    if setting.function is not None:
+        return [_learn_refereed(plan, setting, seed, count)[0] for count in rounds]
+    _learn(plan, setting, seed, max(rounds), history := History(rounds))
+    return [_estimate(setting, result) for result in history.estimates]
+
+
+def _learn(plan: Plan, setting: Setting, seed: int, rounds: int, history: History) -> Any:
+    options = {"starts": plan.starts, "compiled": plan.compiled, "history": history}
+    if not setting.needs_whole_episodes:
+        options["max_steps"] = plan.max_steps
     environment = plan.make_environment(seed=seed)
     start = getattr(environment, "only_start", plan.start)
-    result = learner(environment, start, policy, nb_episodes_per_state=rounds, **options)
+    learner = _bound(setting.library_learner, plan, setting, seed)
+    return learner(environment, start, rounds, progress=False, **options)
+
+
+def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tuple[Any, Referee]:
+    def make_referee(kind: type[Referee]) -> Referee:
+        environment, is_whole = plan.make_environment(seed=seed), setting.needs_whole_episodes
+        start = getattr(environment, "only_start", plan.start)
+        starts = [start] if hasattr(environment, "only_start") else plan.starts
+        max_steps = None if is_whole else plan.max_steps
+        return kind(environment, start, starts, rounds, max_steps, is_whole)
+
+    learner = _bound(setting.function or setting.library_learner, plan, setting, seed)
+    estimate, referee = refereed(
+        lambda referee, nb_rounds: learner(referee, referee.entrance, nb_rounds), make_referee
+    )
+    state_of = (lambda key: key) if setting.target == "model" else (lambda key: key[0])
+    return {k: v for k, v in estimate.items() if not isinstance(state_of(k), Offstage)}, referee
+
+
+def _bound(
+    learner: Callable[..., Any], plan: Plan, setting: Setting, seed: int
+) -> Callable[..., Any]:
+    """The learner with the setting's own arguments, and a new policy at each call."""
+    own = {name: value for name, value in setting.parameters.items() if name != "epsilon"}
+    if setting.target != "model":
+        own["discount"] = plan.discount
+
+    def learn(environment: Any, start: Any, rounds: int, **options: Any) -> Any:
+        policy = (
+            EpsilonGreedyPolicy({}, setting.epsilon, seed=seed)
+            if setting.steers
+            else RandomPolicy(seed=seed)
+        )
+        result = learner(environment, start, policy, nb_episodes_per_state=rounds, **own, **options)
+        return _estimate(setting, result)
+
+    return learn
+
+
+def _estimate(setting: Setting, result: Any) -> Any:
     return result[0] if setting.learner == "qlearning" else result
+
+
+def _binned(plan: Plan, returns: Any) -> list[float]:
+    bins = plan.return_bins().astype(int)
+    means: list[float] = (np.add.reduceat(returns, bins[:-1]) / np.diff(bins)).tolist()
+    return means
 
 
 def _errors(setting: Setting, estimates: list[Any], target: Any) -> list[float]:
@@ -111,9 +116,7 @@ def _errors(setting: Setting, estimates: list[Any], target: Any) -> list[float]:
     if setting.target == "model":
         estimates = [probabilities_of(estimate) for estimate in estimates]
     return [
-        sqrt(
-            sum((estimate.get(key, 0) - right) ** 2 for key, right in target.items()) / len(target)
-        )
+        hypot(*(estimate.get(key, 0) - right for key, right in target.items())) / sqrt(len(target))
         for estimate in estimates
     ]
 

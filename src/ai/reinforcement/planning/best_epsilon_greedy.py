@@ -11,10 +11,11 @@ import numpy as np
 from ai.reinforcement import arguments
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.evaluate_policy import evaluate_policy
-from ai.reinforcement.planning.model import Model, owners_of, spans
+from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.policy_iteration import solve
 from ai.reinforcement.planning.results import Solution, named_policy
 from ai.reinforcement.policies import EpsilonGreedyPolicy
+from ai.reinforcement.ragged import owners_of, spans
 from ai.reinforcement.tabular_mdp import tabulate
 
 MANY_ACTIONS = 8

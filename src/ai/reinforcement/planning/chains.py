@@ -95,7 +95,7 @@ def _refined(chain: Model, solver: Solver, is_over: Mask) -> Bounded | None:
 
 
 def _unexplained(chain: Model, rewards: Floats, values: Floats) -> tuple[Floats, Floats]:
-    """r + gamma * P V - V, and its own rounding. Neighbours are subtracted first, which is exact."""
+    """r + gamma * P V - V, and its own rounding, which subtracting neighbours first keeps small."""
     rises = values[chain.next_states] - values[chain.origins]
     faded = (1 - chain.discount) * values
     gaps = rewards + chain.discount * chain.mean_by_pair(rises) - faded

@@ -113,8 +113,8 @@ def components(model: Model, allowed: Mask) -> Indices:
     reaches[model.origins[is_used], model.next_states[is_used]] = True
     for middle in np.unique(model.owners[allowed]):
         reaches[reaches[:, middle]] |= reaches[middle]
-    labels = (reaches & reaches.T).argmax(axis=1)
-    return labels
+    firsts: Indices = (reaches & reaches.T).argmax(axis=1)
+    return firsts
 
 
 def _relaxed(distances: Floats, near: Indices, far: Indices, lengths: Floats) -> Floats:

@@ -45,7 +45,7 @@ def solvers(chain: Model, is_over: Mask) -> Iterator[Solver]:
 
 
 def _has_sparse_factors(system: Matrix) -> bool:
-    """Chains and flat grids do. Anything better linked is shallow, and iterating crosses it fast."""
+    """Chains and flat grids do. Anything better linked is shallow, and is quick to iterate."""
     from scipy.sparse.csgraph import connected_components, dijkstra
 
     size, links = system.shape[0], abs(system) + abs(system.T)

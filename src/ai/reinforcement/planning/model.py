@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.reinforcement import arguments
+from ai.reinforcement.ragged import owners_of, spans
 from ai.reinforcement.tabular_mdp import Indices, Mask, TabularMDP, mean_rewards
 
 Numbers: TypeAlias = NDArray[Any]  # floats, or Decimals where floats are not enough
@@ -171,18 +172,6 @@ class Model:
         model.payments, model.discount = _decimals(self.payments), Decimal(self.discount)
         model.rewards = np.where(self.rewards == 0, 0, model.mean_by_pair(model.payments))
         return model
-
-
-def owners_of(firsts: Indices) -> Indices:
-    """From [0, 2, 3], make [0, 0, 1]."""
-    return np.repeat(np.arange(len(firsts) - 1, dtype=np.int32), np.diff(firsts))
-
-
-def spans(firsts: Indices, rows: Indices) -> tuple[Indices, Indices]:
-    """All the places that these rows own, and where each row begins among them."""
-    sizes = firsts[rows + 1] - firsts[rows]
-    begins = np.concatenate([[0], np.cumsum(sizes)])
-    return np.repeat(firsts[rows] - begins[:-1], sizes) + np.arange(begins[-1]), begins
 
 
 def sparse(entries: Numbers, columns: Indices, firsts: Indices, shape: tuple[int, int]) -> Matrix:

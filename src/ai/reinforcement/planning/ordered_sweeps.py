@@ -103,7 +103,7 @@ class OrderedSweeps:
 
 
 def _without_staying(model: Model) -> tuple[Matrix, Floats]:
-    """Discounted transitions, and rewards, in which a move that may stay put is tried until it goes."""
+    """Discounted transitions, and rewards, of moves that are tried until they leave their state."""
     stays = np.flatnonzero(model.next_states == model.origins)
     pairs = np.searchsorted(model.first_outcome, stays, side="right") - 1
     staying = np.bincount(pairs, model.probabilities[stays], len(model.rewards))

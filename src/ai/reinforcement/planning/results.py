@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,15 +31,23 @@ class Solution(Evaluation):
 
 def best_actions(qualities: QualitiesMapping[Any]) -> dict[Any, list[Any]]:
     """For each state, all the actions that tie for the highest quality."""
-    by_state: dict[Any, dict[Any, float]] = {}
+    tied: dict[Any, list[Any]] = {}
+    floors = {
+        state: best - TIE * min(abs(best), 1) - 1e-12 * abs(best)
+        for state, best in highest_qualities(qualities).items()
+    }
     for (state, action), quality in qualities.items():
-        by_state.setdefault(state, {})[action] = quality
-    tied = {}
-    for state, row in by_state.items():
-        best = max(row.values())
-        gap = TIE * min(abs(best), 1) + 1e-12 * abs(best)
-        tied[state] = [action for action in row if row[action] >= best - gap]
+        if quality >= floors[state]:
+            tied.setdefault(state, []).append(action)
     return tied
+
+
+def highest_qualities(qualities: QualitiesMapping[Any]) -> ValuesMapping:
+    highest: ValuesMapping = {}
+    for (state, _), quality in qualities.items():
+        if quality >= highest.get(state, -inf):
+            highest[state] = quality
+    return highest
 
 
 def named_values(table: TabularMDP, values: Floats) -> ValuesMapping:

@@ -16,7 +16,7 @@ def waiting(model: Model) -> tuple[Indices, Mask]:
 
 
 def with_finite_values(model: Model, policy: Indices | None) -> Indices:
-    """Mend a policy so that it always ends, or else loops for free. With a discount, any will do."""
+    """Mend a policy so that it ends, or else loops for free. With a discount, any will do."""
     if model.discount < 1:
         return model.greedy(model.rewards) if policy is None else policy
     if policy is not None and (ends := can_reach(model.keeping(policy), model.is_end)).all():

@@ -1,0 +1,57 @@
+"""Say why a row of a comparison looks broken when it is not, or that it may be."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import hypot, sqrt
+
+from ai.reinforcement.experiments.comparison import Comparison, Performance
+
+FAR = 0.04  # a gap, as a share of the size of the exact answer
+
+
+def explain_surprises(comparison: Comparison) -> list[str]:
+    """One line for each reason, which names the learners concerned."""
+    finished = [each for each in comparison.performances if each.failure is None]
+    labels: dict[str, list[str]] = {}
+    for performance in finished:
+        if performance.setting.function is not None:
+            reasons = _of_own_function(performance, finished)
+        elif comparison.optimal_value is not None:
+            reasons = _of_library(performance, comparison.optimal_value)
+        else:
+            continue
+        for reason in reasons:
+            labels.setdefault(reason, []).append(performance.setting.label)
+    return [f"{', '.join(names)}: {reason}." for reason, names in labels.items()]
+
+
+def _of_library(performance: Performance, best: float) -> Iterator[str]:
+    setting, exact = performance.setting, performance.exact_qualities
+    size = hypot(*exact.values()) / sqrt(len(exact))
+    is_far = setting.target != "model" and performance.errors[:, -1].mean() > FAR * size
+    if is_far and setting.step_size is None and not setting.needs_whole_episodes:
+        yield (
+            "no bug. At step 1/N the first, poor targets fade very slowly, so the estimates lag, "
+            "and circling can still look best. Try --learning-rate 0.2"
+        )
+    elif is_far and setting.steers:
+        yield "the error counts pairs that are seldom played, and the noise of a fixed step"
+    elif is_far:
+        yield "random play gives widely varying returns, so the estimates need more --rounds"
+    values = [value for value in performance.greedy_values if value is not None]
+    if values and min(values) < best - FAR * abs(best):
+        if setting.target == "random policy":
+            yield "the target is random play, so the greedy policy need not be the best"
+        elif setting.target == "epsilon-greedy":
+            yield "the target allows for exploring, so the greedy policy may prefer a safer way"
+
+
+def _of_own_function(own: Performance, everyone: list[Performance]) -> Iterator[str]:
+    if own.nb_cuts and "sarsa" in own.setting.learner:
+        yield "some episodes were cut. The library bootstraps there; yours may see an end"
+    for twin in everyone:
+        # With fewer seeds, chance alone could part the two.
+        if twin.setting == replace(own.setting, function=None) and len(own.errors) >= 4:
+            if own.errors[:, -1].min() > 1.5 * twin.errors[:, -1].max() + 1e-9:
+                yield "far worse than the library's on the same terms. See what ai-rl check says"
+            break
