@@ -8,7 +8,7 @@ The ice is slippery, holes end the episode, and only the goal pays: 1. Count wha
 
 and value iteration can solve the estimated MDP as if it were the real one. One batch is:
 
-1. Play 100 random steps, and count them.
+1. Play `nb_random_steps` random steps, and count them.
 2. Plan on the counts with the library: `export_to_MDPMapping(states, metrics, counts of each
    (s, a))`, then `value_iteration(MDPFromMapping(that), 0.9)`, which has a `.policy_mapping`.
 3. Play test episodes with that policy, still counting. The score is their mean total reward.
@@ -107,6 +107,7 @@ def reinforcement_learning_frozen_lake(
     env: Lake | None = None,
     *,
     max_batches: int = 100,
+    nb_random_steps: int = 5_000,
     nb_test_episodes: int = 1_000,
     pass_mark: float = 0.7,
     seed: int = 0,
@@ -119,7 +120,7 @@ def reinforcement_learning_frozen_lake(
     nb_batches = 0
     while True:
         nb_batches += 1
-        play_random_steps(env, metrics, 100)
+        play_random_steps(env, metrics, nb_random_steps)
         learned = plan(metrics)
         score = play_test_episodes(env, metrics, learned.policy_mapping, nb_test_episodes)
         if score >= pass_mark or nb_batches >= max_batches:

@@ -8,7 +8,7 @@ The ice is slippery, holes end the episode, and only the goal pays: 1. Count wha
 
 and value iteration can solve the estimated MDP as if it were the real one. One batch is:
 
-1. Play 100 random steps, and count them.
+1. Play `nb_random_steps` random steps, and count them.
 2. Plan on the counts with the library: `export_to_MDPMapping(states, metrics, counts of each
    (s, a))`, then `value_iteration(MDPFromMapping(that), 0.9)`, which has a `.policy_mapping`.
 3. Play test episodes with that policy, still counting. The score is their mean total reward.
@@ -73,6 +73,7 @@ def reinforcement_learning_frozen_lake(
     env: Lake | None = None,
     *,
     max_batches: int = 100,
+    nb_random_steps: int = 5_000,
     nb_test_episodes: int = 1_000,
     pass_mark: float = 0.7,
     seed: int = 0,

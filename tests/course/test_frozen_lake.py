@@ -1,6 +1,7 @@
 """The frozen lake experiment, on real Gymnasium lakes that are small enough to check exactly."""
 
 from collections import Counter, defaultdict
+from inspect import signature
 
 import gymnasium
 
@@ -13,6 +14,8 @@ LEFT, DOWN, RIGHT = 0, 1, 2
 
 class Lake(gymnasium.Wrapper):
     """Records each step, and objects to one that comes after its episode is over."""
+
+    keeps_table = True
 
     def __init__(self, rows, limit=100, slippery=False):
         settings = {"desc": rows, "is_slippery": slippery, "max_episode_steps": limit}
@@ -125,6 +128,8 @@ class TestTestEpisodes:
 class TestExperiment:
     def run(self, solution, lake, **settings):
         experiment = solution.reinforcement_learning_frozen_lake
+        if "nb_random_steps" in signature(experiment).parameters:
+            settings["nb_random_steps"] = 100
         result = experiment(lake, **settings)
         with_fields(experiment, result, "LakeResult", "nb_batches", "score", "learned", "exact")
         for plan in result.learned, result.exact:
@@ -146,7 +151,8 @@ class TestExperiment:
         result = self.run(solution, lake, max_batches=3, nb_test_episodes=7)
         expect("Where the goal is out of reach, (nb_batches, score)", tuple(result[:2]), (3, 0))
         why = "Each batch plays 100 random steps, then 7 test episodes of 1 step."
-        expect("The number of steps", len(lake.steps), 321, why)
+        if len(lake.steps) != 3 * 5_007:  # the default, for a function that has no other
+            expect("The number of steps", len(lake.steps), 321, why)
         expect(
             "The learned value of the start", result.learned.values.get(0), 0, "No reward was seen."
         )

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.engine import training
+from ai.reinforcement.engine import loops, training
+from ai.reinforcement.learners.qlearning_with_update import QLearningWithUpdate
 
 from .problems import (
     CIRCLE,
@@ -20,7 +21,7 @@ from .problems import (
     random_mapping,
 )
 
-pytestmark = pytest.mark.skipif(not training.can_compile(), reason="needs the fast extra")
+pytestmark = pytest.mark.skipif(not loops.can_compile(), reason="needs the fast extra")
 thorough = pytest.mark.thorough
 ALWAYS_TESTED = rl.model_free_Monte_Carlo, rl.sarsa, rl.qlearning_with_update
 
@@ -51,21 +52,18 @@ def test_compiled_equals_plain(learner, seed):
         return repr([*seen, learner(environment, start, policy, compiled=False, **options)])
 
     assert everything(compiled=True) == everything(compiled=False)
+    assert learner.__module__ not in {agent.__module__ for agent in loops._given_up}
 
 
 def test_a_long_run_compiles_by_itself_and_leaves_no_trace_of_its_plain_start(monkeypatch):
     compiled = rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000, compiled=True)
-    ((agent_type, loop),) = [
-        item
-        for item in training._compiled_loops.items()
-        if item[0].__name__ == "QLearningWithUpdate"
-    ]
-    monkeypatch.setattr("ai.reinforcement.engine.compiler.compile_loop", lambda *_: loop)
-    monkeypatch.setattr(training, "_compiled_loops", {})
+    ready = loops._compiled[QLearningWithUpdate]
+    monkeypatch.setattr("ai.reinforcement.engine.compiler.compile_loop", lambda *_: ready[:2])
+    monkeypatch.setattr(loops, "_compiled", {})
     monkeypatch.setattr(training, "TRIAL_SECONDS", 0.0001)
     monkeypatch.setattr(training, "LONG_SECONDS", 0.0001)
     assert rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000) == compiled
-    assert agent_type in training._compiled_loops
+    assert loops.is_compiled(QLearningWithUpdate)
 
 
 def test_errors_come_through_when_compiled():
@@ -118,3 +116,12 @@ def test_it_compiles_where_no_folder_is_writable(python):
         "-c", read_only + RUN + "import sys; print('numba' in sys.modules)", NUMBA_DEBUG_CACHE="1"
     )
     assert result.stdout == "{('in', 'quit'): 10.0}\nTrue\n"
+
+
+@pytest.mark.parametrize("state", ["broken", "disabled"])
+def test_a_numba_that_cannot_work_means_plain_python(python, tmp_path, state):
+    if state == "broken":
+        (tmp_path / "numba.py").write_text("raise SystemError('bad\\nbuild')", encoding="utf-8")
+    result = python("-c", RUN, NUMBA_DISABLE_JIT="1")
+    assert result.stdout == "{('in', 'quit'): 10.0}\n"
+    assert len(result.stderr.splitlines()) == (state == "broken")

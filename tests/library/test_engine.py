@@ -1,8 +1,11 @@
 """What every learner gets from the engine."""
 
+import copy
+import pickle
 import tracemalloc
 from itertools import cycle
 
+import numpy as np
 import pytest
 
 import ai.reinforcement as rl
@@ -191,3 +194,43 @@ class TestNothingIsBypassed:
 
         assert self.learn(rl.EnvironmentFromMDP(Rigged())) == {("in", "stay"): 3}
         assert rl.value_iteration(Rigged()).values["in"] == 3
+
+
+@pytest.mark.parametrize("learner", [rl.model_based_Monte_Carlo, rl.qlearning])
+@pytest.mark.parametrize(
+    "how", ["plain", "patched", pytest.param("compiled", marks=pytest.mark.thorough)]
+)
+def test_a_used_history_pickles_and_copies(learner, how):
+    (environment, start, policy), history = players(CHAIN), rl.History([2])
+    if how == "patched":
+        environment.is_end_state = lambda state: state == "end"
+    options = {"nb_episodes_per_state": 2, "history": history, "compiled": how == "compiled"}
+    result = learner(environment, start, policy, **options)
+    for twin in pickle.loads(pickle.dumps(history)), copy.deepcopy(history):
+        assert (twin.estimates, twin.returns.tolist()) == ([result], [7, 7])
+
+
+def test_numpy_integers_play_as_pythons_do():
+    def learned(number):
+        mapping = {
+            number(0): {
+                number(1): {(0, 1): (1, 1)},
+                (1,): {number(0): (1, -1)},
+                (0, 1): {2: (1, 3)},
+            },
+            (0, 1): {},
+            2: {},
+        }
+        environment = rl.EnvironmentFromMDP(rl.MDPFromMapping(mapping), seed=number(4))
+        policy = rl.EpsilonGreedyPolicy({number(0): number(1)}, 0.5, seed=number(4))
+        return rl.sarsa(environment, number(0), policy, 0.9, 20), rl.model_based_Monte_Carlo(
+            environment, number(0), policy, 20
+        )
+
+    assert learned(np.int64) == learned(int)
+
+
+def test_qualities_that_overflow_are_an_error():
+    mapping = {"a": {"go": {"b": (1, 1e308)}}, "b": {"go": {"end": (1, 1e308)}}, "end": {}}
+    with pytest.raises(ValueError, match="rewards are too large"):
+        rl.qlearning(*players(mapping), 1.0, 5)

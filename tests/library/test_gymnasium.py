@@ -2,10 +2,36 @@ from statistics import fmean
 
 import gymnasium
 import pytest
+from gymnasium.envs.toy_text import FrozenLakeEnv
 
 import ai.reinforcement as rl
 
 from .problems import LEARNERS
+
+
+class Doubling:
+    def step(self, action):
+        state, reward, *rest = super().step(action)
+        return state, 2 * reward, *rest
+
+
+class Doubled(Doubling, gymnasium.Wrapper):
+    pass
+
+
+class DoubledLake(Doubling, FrozenLakeEnv):
+    pass
+
+
+class TwoDoors(gymnasium.Env):
+    """Its table is made of lists. State 0 pays 10 and state 1 nothing; 0 is 9 times as likely."""
+
+    def __init__(self):
+        self.P = [[[(1, 2, 10, True)]], [[(1, 2, 0, True)]], [[(1, 2, 0, True)]]]
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return int(self.np_random.random() < 0.1), {}
 
 
 def table(name, **settings):
@@ -56,6 +82,28 @@ def test_the_quirks_of_the_tables():
     assert len(table("Taxi-v4").starts) == 300
 
 
+def test_harmless_wrappers_are_looked_through():
+    env = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make("CliffWalking-v1"))
+    assert rl.value_iteration(rl.MDPFromGymnasium(env)).values[36] == -13
+
+
+def test_starts_count_by_their_probability():
+    env = TwoDoors()
+    env.initial_state_distrib = [0.9, 0.1, 0]
+    mdp = rl.MDPFromGymnasium(env)
+    assert rl.value_from_starts(mdp, rl.RandomPolicy()) == (pytest.approx(9), True)
+    comparison = rl.compare(mdp, "sarsa", rounds=1, seeds=1, mine={"sarsa": rl.sarsa})
+    returns = [performance.returns[0, 0] for performance in comparison.performances]
+    assert [comparison.optimal_value, *returns] == pytest.approx([9, 9, 9])
+
+
+def test_a_random_reset_is_sampled_and_said_to_be(capsys):
+    mdp = rl.MDPFromGymnasium(TwoDoors())
+    assert mdp.start_probabilities == pytest.approx([0.9, 0.1], abs=0.02)
+    rl.show_solution(mdp, rl.value_iteration(mdp))
+    assert "estimated from 10,000 resets" in capsys.readouterr().out
+
+
 def test_a_state_that_ends_only_sometimes():
     env = gymnasium.make("FrozenLake-v1", desc=["SG"])
     env.unwrapped.P = {0: {0: [(0.5, 0, 1, False), (0.5, 0, 1, True), (0, 1, 9, False)]}}
@@ -71,6 +119,9 @@ def test_a_state_that_ends_only_sometimes():
             lambda: gymnasium.wrappers.TransformReward(gymnasium.make("Taxi-v4"), abs),
             "TransformReward",
         ),
+        (lambda: Doubled(gymnasium.make("CliffWalking-v1")), "wrapper Doubled"),
+        (lambda: gymnasium.wrappers.NormalizeReward(gymnasium.make("Taxi-v4")), "NormalizeReward"),
+        (DoubledLake, "step method of DoubledLake"),
     ],
 )
 def test_a_table_that_would_mislead_is_refused(env, cause):

@@ -154,6 +154,129 @@ def test_large_values_elsewhere_do_not_blur_small_ones():
     )
 
 
+def ladder(height, luck=0.1):
+    """A jump may fall to the bottom, and the rope takes two moves a rung. Every move costs 1."""
+    rungs = {
+        rung: {"jump": {rung + 1: (luck, -1), 0: (1 - luck, -1)}, "rope": {(rung,): (1, -1)}}
+        for rung in range(height)
+    }
+    ropes = {(rung,): {"climb": {rung + 1: (1, -1)}} for rung in range(height)}
+    return rl.MDPFromMapping(rungs | ropes | {height: {}})
+
+
+def against_the_wind(length):
+    """Sure to arrive, after about (7/3)^length steps."""
+    return {
+        state: {"go": {state + 1: (0.3, state == length - 1), max(state - 1, 0): (0.7, 0)}}
+        for state in range(length)
+    } | {length: {}}
+
+
+@pytest.mark.parametrize("height", [17, 18, 3_000])
+def test_a_first_policy_that_takes_for_ever(height):
+    mdp = ladder(height)
+    assert rl.value_iteration(mdp).values[0] == pytest.approx(-2 * height)
+    jumping = dict.fromkeys(range(height), "jump")
+    assert rl.policy_iteration(mdp, 1.0, jumping).values[0] == pytest.approx(-2 * height)
+
+
+@pytest.mark.parametrize("length", [50, 1_000])
+def test_a_gain_too_small_for_a_float_is_not_missed(length):
+    mapping = against_the_wind(length)
+    assert rl.value_iteration(rl.MDPFromMapping(mapping)).values[0] == 1
+    mapping[0]["accept"] = {length: (1, 0.5)}
+    solution = rl.value_iteration(rl.MDPFromMapping(mapping))
+    assert (solution.values[0], solution.policy_mapping[0]) == (1, "go")
+
+
+def test_random_play_on_a_long_cliff():
+    rows = ["slip = 2/3", "edges = bump", *["." * 80] * 3, "S" + "C" * 78 + "G"]
+    values = rl.evaluate_policy(rl.MDPGrid("\n".join(rows)), rl.RandomPolicy()).values
+    assert values[3, 0] == pytest.approx(-7.12995503078e17, rel=1e-11)
+
+
+@both_planners
+def test_a_total_beyond_the_largest_float_is_an_error(planner):
+    mapping = {"a": {"go": {"b": (1, 1e308)}}, "b": {"go": {"end": (1, 1e308)}}, "end": {}}
+    with pytest.raises(rl.PrecisionError, match="rewards are too large"):
+        planner(rl.MDPFromMapping(mapping))
+    with pytest.raises(rl.PrecisionError, match="rewards are too large"):
+        rl.evaluate_policy(rl.MDPFromMapping(mapping), rl.RandomPolicy())
+
+
+def test_too_much_for_exact_arithmetic_is_an_error(monkeypatch):
+    monkeypatch.setattr("ai.reinforcement.planning.elimination.MAX_WORK", 100)
+    with pytest.raises(rl.PrecisionError, match="episodes can last too long"):
+        rl.value_iteration(rl.MDPFromMapping(against_the_wind(50)))
+
+
+def test_the_discount_is_checked_everywhere():
+    with pytest.raises(ValueError, match="discount must be a number from 0 to 1, not 95"):
+        rl.value_from_starts(rl.MDPGame(), rl.RandomPolicy(), discount=95)
+
+
+def test_the_chance_of_arriving():
+    mdp = rl.MDPFromMapping({"s": {"go": {"a": (0.25, 0), "end": (0.75, 0)}}, "end": {}} | CIRCLE)
+    assert rl.chance_of_arriving(mdp, rl.RandomPolicy()) == pytest.approx(0.75)
+
+
+def test_traps_can_be_allowed_where_the_start_avoids_them():
+    risk = {"risk": {"a": (0.1, 0), "end": (0.9, 5)}}
+    mdp = rl.MDPFromMapping({"s": risk | {"pay": {"end": (1, -2)}}, "t": risk, "end": {}} | CIRCLE)
+    with pytest.raises(rl.UnboundedError):
+        rl.value_iteration(mdp)
+    solution = rl.value_iteration(mdp, allow_traps=True)
+    assert solution.values == {"s": -2, "t": -np.inf, "end": 0, "a": -np.inf, "b": -np.inf}
+    assert rl.best_actions(solution.qualities)["s"] == ["pay"]
+
+
+def test_ties_are_relative_where_qualities_are_tiny():
+    assert rl.best_actions({(0, "a"): 2.4e-8, (0, "b"): 2.3e-8, (0, "c"): 2.4e-8}) == {
+        0: ["a", "c"]
+    }
+
+
+@pytest.mark.parametrize(("epsilon", "discount"), [(0.1, 1), (0.3, 0.9), (0.3, 0), (1, 0.9)])
+def test_exploring_among_many_actions(epsilon, discount):
+    def stakes(capital):
+        return {
+            stake: {capital + stake: (0.4, capital + stake == 24), capital - stake: (0.6, -0.01)}
+            for stake in range(1, min(capital, 24 - capital) + 1)
+        }
+
+    best = rl.best_epsilon_greedy(
+        rl.MDPFromMapping({capital: stakes(capital) for capital in range(25)}), epsilon, discount
+    )
+    for capital in range(2, 23):  # Bellman's equation, for a policy that explores
+        row = [best.qualities[capital, stake] for stake in stakes(capital)]
+        mixed = [(1 - epsilon) * q + epsilon * (sum(row) - q) / (len(row) - 1) for q in row]
+        assert best.values[capital] == pytest.approx(max(mixed))
+
+
+@pytest.mark.parametrize("discount", [0.999, 1])
+def test_large_problems_solve_bellmans_equation(discount):
+    rng = np.random.default_rng(0)
+    cells = "S" + "".join(rng.choice(list("..~"), 30 * 30 - 2)) + "G"
+    rows = "\n".join(cells[first : first + 30] for first in range(0, 900, 30))
+    links = random_mapping(0, 2_500, outcomes=(3, 4), rewards=(-2, -1), leak=0.001)
+    for mdp in rl.MDPGrid(f"slip = 0.2\n{rows}"), rl.MDPFromMapping(links):
+        solution = rl.value_iteration(mdp, discount)
+        assert solution.values == pytest.approx(earned(mdp, solution, discount), abs=1e-9, rel=0)
+        for state in mdp.states[:-1:20]:
+            actions = mdp.actions_from_state(state)
+            backups = [rl.quality(mdp, solution.values, state, a, discount) for a in actions]
+            assert max(backups) == pytest.approx(solution.values[state], abs=1e-9, rel=0)
+
+
+def test_small_problems_never_import_scipy(python):
+    script = (
+        "import sys, ai.reinforcement as rl; taxi = rl.load_problem('Taxi-v4');"
+        "rl.policy_iteration(taxi, 0.9); rl.value_iteration(rl.load_problem('FrozenLake8x8-v1'));"
+        "rl.compare(taxi, rounds=1, seeds=1, max_steps=5); print('scipy' in sys.modules)"
+    )
+    assert python("-c", script).stdout == "False\n"
+
+
 def test_a_chain_of_100_000_states():
     length = 100_000
     chain = {n: {"quit": {"end": (1, 1)}, "walk": {n + 1: (1, 0)}} for n in range(length)}

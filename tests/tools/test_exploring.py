@@ -1,9 +1,11 @@
 """`solve`, `compare`, and their pictures."""
 
 import json
+import re
 from io import StringIO
 from math import sqrt
 
+import numpy as np
 import pytest
 from PIL import Image
 from rich.console import Console
@@ -30,6 +32,7 @@ def test_each_way_to_name_a_problem(ai_rl, tmp_path):
     assert start_value(ai_rl, "Tram", "--end", 8, "--fail-probability=0") == -4
     assert start_value(ai_rl, "grid.txt") == -39
     assert start_value(ai_rl, "mine.py:bet", "--pay", -7) == -7
+    assert start_value(ai_rl, "lake", "--is-slippery", "No") == 1
     assert start_value(ai_rl, "CliffWalking-v1") == -13
     assert (
         start_value(ai_rl, "FrozenLake-v1", "--is-slippery", "false", "--discount", 0.5) == 0.5**5
@@ -42,6 +45,8 @@ def test_each_way_to_name_a_problem(ai_rl, tmp_path):
         ("solve swmap", "Did you mean swamp?"),
         ("solve frozenlake-v1", "Did you mean FrozenLake-v1?"),
         ("solve tram --ned 4", "Its parameters are: start, end, fail_probability"),
+        ("solve lake --is-slippery nope", "is_slippery must be yes or no"),
+        ("compare tram --end 2", "the start 2 is an end state"),
         ("solve Blackjack-v1", "no table"),
         ("solve tram --plot tram.bmp", ".png, .svg, .pdf, .gif"),
         ("solve nowhere.py:x", "no file"),
@@ -55,6 +60,70 @@ def test_each_way_to_name_a_problem(ai_rl, tmp_path):
 def test_bad_input_gets_one_clear_error(ai_rl, command, words):
     code, text = ai_rl(*command.split())
     assert (code, words in text) == (2, True), text
+
+
+GAMBLER = """
+class Gambler:
+    start, states = 2, range(5)
+
+    def actions_from_state(self, capital):
+        return set(range(1, min(capital, 4 - capital) + 1))
+
+    def outcomes_from_state_and_action(self, capital, stake):
+        return {capital + stake: (0.4, capital + stake == 4), capital - stake: (0.6, 0)}
+"""
+
+
+def test_a_class_with_a_start_and_no_starts(ai_rl, tmp_path):
+    (tmp_path / "own.py").write_text(GAMBLER, encoding="utf-8")
+    assert ai_rl("solve", "own.py:Gambler")[1].endswith("Value of the start 2: 0.4\n")
+    text = ai_rl("compare", "own.py:Gambler", "-l", "qlearning", *QUICK)[1]
+    assert ("from the start 2 " in text, "the best is 0.4\n" in text) == (True, True)
+
+
+@pytest.mark.parametrize("command", ["solve", "compare"])
+@pytest.mark.parametrize("slip", ["1 / 0", "int('x')", "{}[capital]"])
+def test_an_exception_in_a_method_is_placed(ai_rl, tmp_path, command, slip):
+    (tmp_path / "own.py").write_text(GAMBLER.replace("4 - capital", slip), encoding="utf-8")
+    code, text = ai_rl(command, "own.py:Gambler")
+    assert (code, text.startswith("error: own.py, line 6: ")) == (2, True), text
+
+
+def test_a_pocket_with_no_way_out_is_marked(ai_rl, tmp_path):
+    (tmp_path / "pocket.txt").write_text("S..G\n####\n..#.", encoding="utf-8")
+    assert start_value(ai_rl, "pocket.txt", "--plot", "a.png") == -3
+    assert "no way out from (2, 0), (2, 1)" in ai_rl("solve", "pocket.txt")[1]
+    states = json.loads(ai_rl("solve", "pocket.txt", "--json")[1])["states"]
+    assert [state["value"] for state in states] == [-3, -2, -1, 0, None, None, 0]
+    (tmp_path / "pocket.txt").write_text("S.#G", encoding="utf-8")
+    assert ai_rl("solve", "pocket.txt")[0] == 2
+
+
+def test_tiny_values_keep_their_best_actions_on_a_large_grid(ai_rl, tmp_path):
+    rows = ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]
+    (tmp_path / "far.txt").write_text("\n".join(["cost = 0", "G = end 1", *rows]), "utf-8")
+    start = json.loads(ai_rl("solve", "far.txt", "--discount", 0.5, "--json")[1])["states"][0]
+    assert (start["value"], start["best_actions"]) == (pytest.approx(0.5**57, abs=0), ["E", "S"])
+
+
+def test_numpy_integers_are_numbers_in_json():
+    one, two = np.arange(1, 3)
+    mdp = rl.MDPFromMapping({one: {two: {(one, two): (1, 1)}, (1, 2): {one: (1, -1)}}, (1, 2): {}})
+    states = rl.solution_as_json(rl.value_iteration(mdp))["states"]
+    assert json.dumps([[state["state"], state["action"]] for state in states]) == (
+        "[[1, 2], [[1, 2], null]]"
+    )
+    comparison = rl.compare(mdp, "sarsa", rounds=2, seeds=np.arange(2))
+    assert json.dumps(rl.comparison_as_json(comparison)["seeds"]) == "[0, 1]"
+
+
+def test_no_seed_is_left_out_in_silence(capsys):
+    comparison = rl.compare(rl.MDPSwampIsle(), "qlearning", rounds=1, seeds=4)
+    performance = comparison.performances[0]
+    performance.greedy_values, performance.arrives = [-24, -26, None, None], [1, 1, 0, 0]
+    performance.arrival_chances = [1, 1, 0.9, 0.5]
+    rl.show_comparison(comparison)
+    assert re.search(r"-25 in 2, +85%\s+no limit in 2", capsys.readouterr().out)
 
 
 def test_ties_are_all_shown(ai_rl):
@@ -99,10 +168,12 @@ def test_each_learner_is_measured_against_its_own_target():
     assert by_name["model_based_Monte_Carlo"].errors[0, -1] == pytest.approx(gap * sqrt(2 / 3))
 
 
-def test_one_over_n_never_arrives_on_the_swamp_isle(ai_rl):
+def test_one_over_n_circles_on_the_swamp_isle_and_a_note_says_why(ai_rl):
     _, text = ai_rl("compare", "swamp", "--learning-rate", "1/N", "--learning-rate", 0.5, *QUICK)
     stalled, fixed = (line for line in text.splitlines() if line.startswith("qlearning"))
-    assert (stalled.endswith("never arrives"), fixed.endswith("-24")) == (True, True)
+    assert (stalled.split()[-3:], fixed.split()[-2:]) == (["no", "limit", "0%"], ["-24", "100%"])
+    assert "from the start (0, 0) and every state met" in text
+    assert "* qlearning_with_update (step 1/N): no bug" in text
 
 
 def test_a_live_environment_is_compared_by_its_returns(ai_rl):
@@ -127,6 +198,15 @@ def test_several_cores_give_the_same_numbers():
     many = rl.compare(rl.MDPMagicTram(2, 13), ["sarsa"], rounds=1_000, seeds=10)
     one = rl.compare(rl.MDPMagicTram(2, 13), ["sarsa"], rounds=1_000, seeds=[9])
     assert many.performances[0].errors[9].tolist() == one.performances[0].errors[0].tolist()
+
+
+def test_a_large_map_is_drawn_as_pixels():
+    grid = rl.MDPGrid("\n".join(["S" + "." * 69, *["." * 70] * 68, "." * 69 + "G"]))
+    values, qualities = rl.draw_solution(grid, rl.value_iteration(grid).qualities).axes
+    assert [image.get_array().shape[0] for image in (values.images[1], qualities.images[1])] == [
+        70,
+        280,
+    ]
 
 
 def test_the_maps_show_each_number():

@@ -1,6 +1,7 @@
 """A student's commands, from `init` to a green suite."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -98,3 +99,23 @@ def test_watch_checks_what_is_saved(sarsa_file):
     sarsa_file.write_bytes(SARSA.correction.encode())
     assert next(reports).passed
     reports.close()
+
+
+def test_pytest_from_inside_exercises_in_a_folder_with_brackets(ai_rl, python, tmp_path):
+    ai_rl("init", "[CS101] RL", "--source", "x")
+    exercises = tmp_path / "[CS101] RL" / "exercises"
+    (exercises / "sarsa.py").write_text(EXERCISES["sarsa"].correction, encoding="utf-8")
+    result = python("-m", "pytest", "-k", "test_sarsa.py", cwd=exercises)
+    assert (result.returncode, " passed" in result.stdout) == (0, True), result.stdout
+
+
+@pytest.mark.thorough
+def test_a_clone_in_a_folder_with_brackets_checks(python, tmp_path):
+    clone = tmp_path / "[CS101] RL"
+    for part in "src", "corrections", "tests/course":
+        shutil.copytree(Path(__file__).parents[2] / part, clone / part)
+    shutil.copytree(clone / "corrections", clone / "exercises")
+    result = python(
+        "-m", "ai.reinforcement", "check", "sarsa", cwd=clone, PYTHONPATH=str(clone / "src")
+    )
+    assert result.returncode == 0, result.stdout

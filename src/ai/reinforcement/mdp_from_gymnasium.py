@@ -79,7 +79,7 @@ def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
     if _overrides(env.unwrapped, "step"):
         return f"the table of {name} leaves out the step method of {type(env.unwrapped).__name__}"
     while isinstance(env, gymnasium.Wrapper):
-        if type(env) not in HARMLESS_WRAPPERS:
+        if not (type(env) in HARMLESS_WRAPPERS or getattr(type(env), "keeps_table", False)):
             return f"the table of {name} leaves out the wrapper {type(env).__name__}"
         env = env.env
     return None

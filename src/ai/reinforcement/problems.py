@@ -133,9 +133,11 @@ def _make_env(name: str, parameters: dict[str, Any]) -> Any:
     import gymnasium
 
     try:
-        make = gymnasium.spec(name).entry_point
-        make = gymnasium.envs.registration.load_env_creator(make) if isinstance(make, str) else make
+        entry = gymnasium.spec(name).entry_point or gymnasium.make
+        make = (
+            gymnasium.envs.registration.load_env_creator(entry) if isinstance(entry, str) else entry
+        )
         with warnings.catch_warnings(action="ignore"):
-            return gymnasium.make(name, **_with_truth_values(make or gymnasium.make, parameters))
+            return gymnasium.make(name, **_with_truth_values(make, parameters))
     except (gymnasium.error.Error, ImportError, KeyError, TypeError) as error:
         raise ValueError(f"Gymnasium cannot make {name}: {error}") from error

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -168,8 +168,8 @@ class TabularMDP:
     def _keep(self, arrays: Arrays) -> None:
         self.actions, self.first_pair, self.first_outcome = arrays[:3]
         self.next_states, self.probabilities, self.rewards = arrays[3:]
-        as_set = cache(frozenset)
-        self._action_sets: list[frozenset[Any]] = list(map(as_set, self.actions))
+        as_set = {actions: frozenset(actions) for actions in set(self.actions)}
+        self._action_sets = [as_set[actions] for actions in self.actions]
         self.is_end: Mask = np.array([not actions for actions in self.actions])
 
     def _check_numbers(self) -> None:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator
 from dataclasses import asdict
+from os.path import relpath
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -28,6 +29,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "folder of solutions (default: the library and the corrections)",
     )
     parser.addoption("--show-updates", action="store_true", help="used by: ai-rl check --trace")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """From inside `exercises/`, where there is no test, plain `pytest` tests that folder."""
+    here = config.invocation_params.dir
+    is_plain = config.args_source == pytest.Config.ArgsSource.INVOCATION_DIR
+    if is_plain and here.is_relative_to(config.rootpath / solutions.PACKAGE):
+        config.args = [relpath(config.rootpath / "tests" / "course", here)]
+        config.option.target = config.option.target or solutions.PACKAGE
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -96,6 +106,8 @@ class _Attempt:
 def solution(request: pytest.FixtureRequest) -> Iterator[Any]:
     """The names that the target defines for the exercise that the test file is named after."""
     exercise = EXERCISES[request.path.stem.removeprefix("test_")]
+    if hasattr(request.module, "Lake"):  # a workspace of format 1 has a suite that does not say so
+        request.module.Lake.keeps_table = True
     if request.param in ("library", "corrections"):
         yield _Attempt(exercise, request.param, None)
     else:

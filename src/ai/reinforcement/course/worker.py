@@ -3,7 +3,9 @@
 import json
 import os
 import sys
+from contextlib import chdir
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -20,6 +22,10 @@ UNUSED_PLUGINS = [
 class _Collector:
     def __init__(self) -> None:
         self.tests: list[dict[str, Any]] = []
+        self._working_folder = Path.cwd()
+
+    def pytest_collection_finish(self) -> None:
+        os.chdir(self._working_folder)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call" or report.failed:
@@ -33,13 +39,14 @@ def run_suite(folder: str, exercise: str, trace: bool) -> list[dict[str, Any]]:
     """The package's own suite, deaf to any pytest setting or plugin of the student's."""
     collector = _Collector()
     arguments = [
-        str(SUITE / f"test_{exercise}.py"),
+        f"test_{exercise}.py",
         *("--target", folder, "-c", os.devnull, f"--rootdir={SUITE}", f"--confcutdir={SUITE}"),
         *("--capture=sys", "--assert=plain", "-qq", "--tb=no", "-rN"),
         *(f"-pno:{name}" for name in UNUSED_PLUGINS),
         *(["--show-updates"] if trace else []),
     ]
-    status = pytest.main(arguments, plugins=[plugin, collector])
+    with chdir(SUITE):  # pytest would split a full path at any "[" in it
+        status = pytest.main(arguments, plugins=[plugin, collector])
     return collector.tests if status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) else []
 
 

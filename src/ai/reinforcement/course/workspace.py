@@ -1,9 +1,10 @@
 """A student's folder: make one, find it, and put a stub back. No work is ever overwritten."""
 
 import json
+import re
 import subprocess
 from contextlib import suppress
-from importlib.metadata import distribution
+from importlib.metadata import distribution, requires
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -36,7 +37,9 @@ def create_workspace(root: Path, source: str, *, corrections: bool = False) -> l
     templates = Path(__file__).parent / "templates"
     files = {name: (templates / template).read_bytes() for name, template in TEMPLATES.items()}
     # Not "name[fast] @ URL", which the pip of Python 3.11 refuses for a local git URL.
-    files["requirements.txt"] = f"{source}\nnumba  # optional, for speed\n".encode()
+    files["requirements.txt"] = "\n".join(
+        [source, "# Optional, for speed:", *_fast_extra(), ""]
+    ).encode()
     files["exercises/__init__.py"] = b""
     for exercise in EXERCISES.values():
         files[f"exercises/{exercise.file_name}"] = stub_of(exercise).encode()
@@ -52,6 +55,12 @@ def create_workspace(root: Path, source: str, *, corrections: bool = False) -> l
         elif path.read_bytes() != content:
             kept.append(name)
     return kept
+
+
+def _fast_extra() -> list[str]:
+    """With its bounds, and its markers for the machines that Numba has no wheel for."""
+    marker = re.compile(r" and extra == ['\"]fast['\"]")
+    return [marker.sub("", line) for line in requires(DISTRIBUTION) or [] if marker.search(line)]
 
 
 def reset(exercise: Exercise, folder: Path) -> Path | None:

@@ -99,7 +99,12 @@ class Map:
         for row, column in doomed if has_numbers else []:
             self._write(column, row, "no way\nout", "black", 0.2)
         if arrows:
-            sizes = {"width": 0.045 * gap, "headwidth": 4, "headlength": 3.5, "headaxislength": 3}
+            sizes: dict[str, Any] = {
+                "width": 0.045 * gap,
+                "headwidth": 4,
+                "headlength": 3.5,
+                "headaxislength": 3,
+            }
             in_cells: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "units": "xy"}
             self._ax.quiver(*np.array(arrows).T, color=inks, scale=1, **sizes, **in_cells)
         self._mark_symbols(values)

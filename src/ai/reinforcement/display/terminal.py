@@ -181,7 +181,7 @@ def _show_grid(
         last = min(first + nb_fitting, nb_columns)
         if nb_fitting < nb_columns:
             _say(console, f"Columns {first} to {last - 1}:")
-        parts = []
+        parts: list[Segment] = []
         for row in cells:
             for line in 0, 1:
                 texts = [f"{cell[line]:>{width - 1}} " for cell in row[first:last]]

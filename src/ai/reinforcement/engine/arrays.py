@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement.engine.rows import Array, Item, RankedRows, Rows
+from ai.reinforcement.engine.rows import Array, Item, RankedRows, Rows, checked, store
 from ai.reinforcement.ragged import owners_of
 from ai.reinforcement.random_stream import uniform_at
 from ai.reinforcement.tabular_mdp import TabularMDP
@@ -34,44 +34,68 @@ def bisect_without_branches(sorted_values: Array, value: float, low: int, high: 
 
 
 @dataclass
+class Vector:
+    values: Array
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: int) -> Item:
+        return self.values[checked(index, self.size)]
+
+    def __setitem__(self, index: int, value: Item) -> None:
+        store(self.values, checked(index, self.size), value)
+
+
+@dataclass
 class Transitions:
     values: Array
     first_pair: Array
     first_outcome: Array
     next_states: Array  # sorted within each pair
+    nb_states: int
 
     def place(self, key: tuple[int, int, int]) -> int:
         state, action, next_state = key
-        pair = self.first_pair[state] + action
+        first_pair = self.first_pair[checked(state, self.nb_states)]
+        pair = first_pair + checked(action, self.first_pair[state + 1] - first_pair)
         first, last = self.first_outcome[pair], self.first_outcome[pair + 1] - 1
-        return bisect_without_branches(self.next_states, next_state - 1, first, last)
+        place = bisect_without_branches(self.next_states, next_state - 1, first, last)
+        if place > last or self.next_states[place] != next_state:
+            raise IndexError("it looks up a transition that cannot happen")
+        return place
 
     def __getitem__(self, key: tuple[int, int, int]) -> Item:
         return self.values[self.place(key)]
 
     def __setitem__(self, key: tuple[int, int, int], value: Item) -> None:
-        self.values[self.place(key)] = value
+        store(self.values, self.place(key), value)
 
 
 @dataclass
 class FrameList:
-    size: Array
+    size: Array  # and then the room
     numbers: Array  # four for each frame; a float holds any state or action number exactly
 
     def __len__(self) -> Item:
         return self.size[0]
 
     def __getitem__(self, index: int) -> tuple[int, int, float, int]:
-        numbers, at = self.numbers, 4 * index
+        numbers, at = self.numbers, 4 * checked(index, len(self))
         return int(numbers[at]), int(numbers[at + 1]), numbers[at + 2], int(numbers[at + 3])
 
     def __setitem__(self, index: int, frame: tuple[int, int, float, int]) -> None:
-        numbers, at = self.numbers, 4 * index
+        numbers, at = self.numbers, 4 * checked(index, len(self))
         numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3] = frame
+        if self[index] != frame:
+            raise IndexError("it stores something else than a frame")
 
     def append(self, frame: tuple[int, int, float, int]) -> None:
-        self[len(self)] = frame
+        if len(self) == self.size[1]:
+            raise IndexError("it appends more than one frame a step")
         self.size[0] += 1
+        self[len(self) - 1] = frame
 
     def pop(self, index: int) -> tuple[int, int, float, int]:
         frame = self[index]
@@ -107,7 +131,7 @@ class ArrayStorage:
         first_pair = self._table.first_pair
         values = np.full(first_pair[-1], fill)
         values[first_pair[:-1][self._table.is_end]] = 0
-        return Rows(values, first_pair)
+        return Rows(values, first_pair, len(self._table.states))
 
     def qualities(self, fill: float) -> Rows:
         return RankedRows.of_level(self.per_pair(fill), self._rank_qualities)
@@ -117,15 +141,22 @@ class ArrayStorage:
         values = np.zeros(len(table.next_states), dtype=kind)
         in_order = np.lexsort((table.next_states, owners_of(table.first_outcome)))
         return Transitions(
-            values, table.first_pair, table.first_outcome, table.next_states[in_order]
+            values,
+            table.first_pair,
+            table.first_outcome,
+            table.next_states[in_order],
+            len(table.states),
         )
 
     def frames(self) -> FrameList:
-        self._frame_lists.append(FrameList(np.zeros(1, dtype=np.int64), np.empty(0)))
+        self._frame_lists.append(FrameList(np.zeros(2, dtype=np.int64), np.empty(0)))
         return self._frame_lists[-1]
 
     def sequence(self, values: Array) -> Array:
         return values.view(np.uint8) if values.dtype == bool else values
+
+    def vector(self, values: Array) -> Vector:
+        return Vector(values, len(values))
 
     def draws(self, position: int) -> Draws:
         return Draws(np.array([position], dtype=np.uint64), np.uint64(1))
@@ -142,7 +173,7 @@ class ArrayStorage:
             if len(frames.numbers) < used + 4 * nb_steps:
                 larger = np.empty(2 * (used + 4 * nb_steps))
                 larger[:used] = frames.numbers[:used]
-                frames.numbers = larger
+                frames.numbers, frames.size[1] = larger, len(larger) // 4
 
     def copy_pairs(self, table: Rows) -> Array:
         return table.values.copy()

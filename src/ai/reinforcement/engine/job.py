@@ -122,7 +122,7 @@ def start_weights(environment: Environment[Any], starts: Sequence[Any] | None) -
     if isinstance(table, TabularMDP) and list(table.start_numbers) == [
         *map(table.number_of.get, starts)
     ]:
-        return (table.start_probabilities / table.start_probabilities.max()).tolist()
+        return list(map(float, table.start_probabilities / table.start_probabilities.max()))
     return [1.0] * len(starts)
 
 

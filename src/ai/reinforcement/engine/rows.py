@@ -1,4 +1,8 @@
-"""A pair table as one flat array, for compiled code: `rows[state][action]`."""
+"""A pair table as one flat array, for compiled code: `rows[state][action]`.
+
+Compiled code would read and write anywhere, so whatever a list would treat differently raises an
+IndexError here, and the run starts afresh in plain Python.
+"""
 
 from dataclasses import dataclass
 from math import inf
@@ -11,21 +15,35 @@ Array: TypeAlias = NDArray[Any]
 Item: TypeAlias = Any  # a number read from an array
 
 
+def checked(index: int, size: int) -> int:
+    if np.uint64(index) >= np.uint64(size):
+        raise IndexError("it uses an index that is negative or too large")
+    return index
+
+
+def store(values: Array, place: int, value: Item) -> None:
+    values[place] = value
+    if values[place] != value:
+        raise IndexError("it stores a number that its table cannot hold")
+
+
 @dataclass
 class Row:
     """Stands for the list `table[state]`."""
 
     rows: Any
     state: int
+    first: int
+    size: int
 
-    def __len__(self) -> Item:
-        return self.rows.first_pair[self.state + 1] - self.rows.first_pair[self.state]
+    def __len__(self) -> int:
+        return self.size
 
     def __getitem__(self, action: int) -> Item:
-        return self.rows.values[self.rows.first_pair[self.state] + action]
+        return self.rows.values[self.first + checked(action, self.size)]
 
     def __setitem__(self, action: int, value: Item) -> None:
-        self.rows.write(self.state, action, value)
+        self.rows.write(self.state, self.first + checked(action, self.size), value)
 
     def __max__(self) -> Item:
         return self.rows.highest(self.state)
@@ -38,12 +56,14 @@ class Row:
 class Rows:
     values: Array
     first_pair: Array
+    nb_states: int
 
     def __getitem__(self, state: int) -> Row:
-        return Row(self, state)
+        first = self.first_pair[checked(state, self.nb_states)]
+        return Row(self, state, first, self.first_pair[state + 1] - first)
 
-    def write(self, state: int, action: int, value: Item) -> None:
-        self.values[self.first_pair[state] + action] = value
+    def write(self, state: int, pair: int, value: Item) -> None:
+        store(self.values, pair, value)
 
 
 @dataclass
@@ -66,7 +86,7 @@ class RankedRows(Rows):
         firsts, sizes = rows.first_pair[:-1], np.diff(rows.first_pair)
         actions = np.arange(len(rows.values), dtype=np.int32) - np.repeat(firsts, sizes)
         ranking = rows.values[firsts], np.full(len(sizes), -inf), actions, sizes
-        return cls(rows.values, rows.first_pair, keeps_rank, *ranking)
+        return cls(rows.values, rows.first_pair, rows.nb_states, keeps_rank, *ranking)
 
     def highest(self, state: int) -> Item:
         return self.best[state] if self.keeps_rank else self.scan(state)
@@ -74,7 +94,8 @@ class RankedRows(Rows):
     def leader(self, state: int, draw: float) -> Item:
         if not self.keeps_rank:
             self.rank(state)
-        return self.leaders[self.first_pair[state] + int(draw * self.nb_leaders[state])]
+        nb_leaders = self.nb_leaders[state]
+        return self.leaders[self.first_pair[state] + checked(int(draw * nb_leaders), nb_leaders)]
 
     def scan(self, state: int) -> Item:
         first = self.first_pair[state]
@@ -83,8 +104,7 @@ class RankedRows(Rows):
             best = self.values[pair] if self.values[pair] > best else best
         return best
 
-    def write(self, state: int, action: int, value: Item) -> None:
-        pair = self.first_pair[state] + action
+    def write(self, state: int, pair: int, value: Item) -> None:
         old, best, runner_up = self.values[pair], self.best[state], self.runner_up[state]
         self.values[pair] = value
         if not self.keeps_rank or value == old:

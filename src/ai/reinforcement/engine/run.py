@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
@@ -49,6 +50,14 @@ class Run:
                 yield from self._play_until(pause)
                 self.snapshots[pause] = self.snapshot()
         yield from self._play_until(self.job.nb_rounds)
+
+    def rehearse(self, nb_steps: int) -> object:
+        """Play the first steps, and tell all that came of them."""
+        with suppress(ValueError, IndexError, ZeroDivisionError):  # the real run will meet it again
+            if self.cursor.round < self.job.nb_rounds:
+                self._play(self.job.nb_rounds, nb_steps)
+            return self.cursor, self.snapshot().qualities()
+        return None
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.agent, self.binding.storage, self.binding.numbering)

@@ -76,6 +76,9 @@ class Storage(Protocol):
 
     def sequence(self, values: NDArray[Any]) -> Any: ...
 
+    def vector(self, values: NDArray[Any]) -> Any:
+        """A sequence that rules may index. It may share `values`."""
+
     def draws(self, position: int) -> Any: ...
 
     def zero_draws(self) -> Any: ...
@@ -128,6 +131,8 @@ class ListStorage:
 
     def sequence(self, values: NDArray[Any]) -> Any:
         return values.tolist()
+
+    vector = sequence
 
     def draws(self, position: int) -> Iterator[float]:
         stream = RandomStream(position)

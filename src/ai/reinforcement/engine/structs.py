@@ -24,7 +24,7 @@ from ai.reinforcement.engine.arrays import bisect_without_branches
 from ai.reinforcement.engine.rows import Row
 from ai.reinforcement.engine.storage import argmax
 
-INLINED = {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED = {"forceinline": True, "no_cfunc_wrapper": True}
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "__getitem__": operator.getitem,
     "__setitem__": operator.setitem,
@@ -130,10 +130,12 @@ def _unbox(struct: Struct, instance: Any, c: Any) -> Any:
 
 @extending.type_callable(Row)
 def _type_row(context: Any) -> Callable[..., Struct]:
-    return lambda rows, state: Struct(Row, {"rows": rows, "state": state})
+    return lambda rows, state, first, size: Struct(
+        Row, {"rows": rows, "state": state, "first": first, "size": size}
+    )
 
 
-@extending.lower_builtin(Row, Struct, types.Integer)
+@extending.lower_builtin(Row, Struct, types.Integer, types.Integer, types.Integer)
 def _make_row(context: Any, builder: Any, signature: Any, members: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, members)
 

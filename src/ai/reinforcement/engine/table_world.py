@@ -78,11 +78,10 @@ class TableWorld:
 
     def choose(self, state: int) -> int:
         policy = self.policy
-        mapped = policy.mapped[state]
-        if mapped == UNPLAYABLE:
+        mapped, nb_actions = policy.mapped[state], self.nb_actions[state]
+        if mapped < UNMAPPED or mapped >= nb_actions:
             self.stuck_at[0] = state
             raise UnplayableError
-        nb_actions = self.nb_actions[state]
         if nb_actions == 1:
             return 0
         return drawn_index(next(policy.draws), nb_actions, mapped, policy.epsilon[0])
@@ -101,8 +100,8 @@ class TableBinding:
         self._mapped_before = self._number_mapping()
         draws = storage.draws(self._stream.position)
         self.policy = TablePolicy(
-            storage.sequence(self._mapped_before.copy()),
-            storage.sequence(np.array([getattr(policy, "epsilon", 0.0)])),
+            storage.vector(self._mapped_before.copy()),
+            storage.vector(np.array([getattr(policy, "epsilon", 0.0)])),
             draws,
             tie_draws=draws if hasattr(policy, "random_stream") else storage.zero_draws(),
         )
@@ -127,16 +126,21 @@ class TableBinding:
         """Leave the environment and the policy as if their own methods had played."""
         self._environment.random_stream.move_to(self.storage.position(self.world.draws))
         self._stream.move_to(self.storage.position(self.policy.draws))
-        mapped = np.asarray(self.policy.mapped)
+        mapped = np.asarray(getattr(self.policy.mapped, "values", self.policy.mapped))
         changed = np.flatnonzero(mapped != self._mapped_before)
         for state, action in zip(changed.tolist(), mapped[changed].tolist(), strict=True):
-            self._policy.policy_mapping[self.states[state]] = self.actions[state][action]
+            if 0 <= action < len(self.actions[state]):
+                self._policy.policy_mapping[self.states[state]] = self.actions[state][action]
         if hasattr(self._policy, "epsilon"):
             self._policy.epsilon = float(self.policy.get_epsilon())
 
     def let_policy_complain(self) -> None:
         state = self.world.stuck_at[0]
         self._policy.action_from_state(self.states[state], self.actions[state])
+        raise IndexError(
+            f"the learner's rule mapped state {self.states[state]!r} to action number "
+            f"{self.policy.mapped[state]}, but it has {len(self.actions[state])} actions"
+        )
 
     def _number_mapping(self) -> Any:
         draws_at_random = isinstance(self._policy, RandomPolicy | EpsilonGreedyPolicy)

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
-from importlib.util import find_spec
-from threading import Lock
 from time import thread_time
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine import loops
 from ai.reinforcement.engine.arrays import ArrayStorage
 from ai.reinforcement.engine.job import Job
+from ai.reinforcement.engine.loop import advance
 from ai.reinforcement.engine.object_world import ObjectWorld
 from ai.reinforcement.engine.run import Run
 from ai.reinforcement.engine.snapshot import Snapshot
@@ -27,13 +25,6 @@ TRIAL_SECONDS = 0.1  # of plain Python, before the length of a run is estimated
 LONG_SECONDS = 1.0  # of plain Python, from which a run is worth compiling
 
 may_compile_by_itself = ContextVar("may_compile_by_itself", default=True)
-_compiling = Lock()
-_compiled_loops: dict[type[Agent], Callable[..., Any]] = {}
-
-
-@cache
-def can_compile() -> bool:
-    return find_spec("numba") is not None
 
 
 def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
@@ -55,25 +46,33 @@ def train(job: Job, export: Callable[[Snapshot], Result]) -> Result:
 
 def _run_on_tables(job: Job, bar: ProgressBar) -> Run:
     """Begin in plain Python. A run that proves long starts afresh, compiled, on the same draws."""
-    environment = cast(EnvironmentFromMDP[Any], job.environment)
     is_wanted = may_compile_by_itself.get() if job.compiled is None else job.compiled
-    may_compile = is_wanted and can_compile()
-    if not (may_compile and (job.compiled or job.agent_type in _compiled_loops)):
-        storage = ListStorage(map(len, environment.table.actions))
-        run = Run(job, TableBinding(environment, job.policy, storage))
-        if _play(run, bar, give_up_if_long=may_compile):
-            return run
-    arrays = ArrayStorage(environment.table, rank_qualities=job.agent_type.steers)
-    run = Run(job, TableBinding(environment, job.policy, arrays))
-    with _compiling:
-        if job.agent_type not in _compiled_loops:
-            from ai.reinforcement.engine.compiler import compile_loop
-
-            example = run.binding.world, run.agent, run.rounds, run.cursor, 0, 0
-            _compiled_loops[job.agent_type] = compile_loop(*example)
-    run.advance = _compiled_loops[job.agent_type]
-    _play(run, bar)
+    if is_wanted and loops.may_compile(job.agent_type):
+        if not (job.compiled or loops.is_compiled(job.agent_type)):
+            run = _plain_run(job)
+            if _play(run, bar, give_up_if_long=True):
+                return run
+        if (loop := loops.loop_for(run := _array_run(job), _plain_run, _array_run)) is not None:
+            run.advance = loop
+            try:
+                _play(run, bar)
+                return run
+            except (IndexError, ZeroDivisionError) as error:
+                loops.give_up(job.agent_type, str(error))
+    _play(run := _plain_run(job), bar)
     return run
+
+
+def _plain_run(job: Job) -> Run:
+    environment = cast(EnvironmentFromMDP[Any], job.environment)
+    storage = ListStorage(map(len, environment.table.actions))
+    return Run(job, TableBinding(environment, job.policy, storage))
+
+
+def _array_run(job: Job) -> Run:
+    environment = cast(EnvironmentFromMDP[Any], job.environment)
+    storage = ArrayStorage(environment.table, rank_qualities=job.agent_type.steers)
+    return Run(job, TableBinding(environment, job.policy, storage))
 
 
 def _play(run: Run, bar: ProgressBar, give_up_if_long: bool = False) -> bool:
@@ -93,6 +92,9 @@ def _play(run: Run, bar: ProgressBar, give_up_if_long: bool = False) -> bool:
                     if not finished:
                         break
                 last_look, done_at_last_look = now, done
+    except (IndexError, ZeroDivisionError):
+        finished = run.advance is advance  # else plain Python takes over, from the same draws
+        raise
     finally:
         if finished:
             run.binding.hand_back()

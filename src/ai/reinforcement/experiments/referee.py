@@ -32,7 +32,11 @@ class Whistle(BaseException):
 
 
 class Offstage(Enum):
-    """States and an action that belong to no problem. What is learned of them is thrown away."""
+    """States and an action that belong to no problem. What is learned of them is thrown away.
+
+    A learner is told to start at the door, whose one action leads to the start that is due. That
+    way it meets each start as it meets any other state.
+    """
 
     DOOR = auto()
     ENTER = auto()
@@ -53,13 +57,14 @@ class Referee(Environment[Any]):
     ) -> None:
         self._environment, self._max_steps = environment, max_steps
         self._needs_whole_episodes = needs_whole_episodes
-        self.entrance = start
+        self.entrance = start if starts is None else Offstage.DOOR
         self._starts = list(starts or [start])
         self._met = set(self._starts) if starts is None else None
         weights = start_weights(environment, starts)
         self._weights = (np.array(weights) / sum(weights)).tolist()
         self._due = self._schedule(rounds)
         self._next = next(self._due)
+        self.tried: set[tuple[Any, Any]] = set()
         self.returns = [0.0] * rounds
         self.nb_steps = self.nb_cuts = self.nb_entries = self._nb_idle = self._length = 0
         self.is_done = self.steps_by_hand = self._is_playing = False
@@ -95,6 +100,8 @@ class Referee(Environment[Any]):
             return
         self.nb_entries += state in {self.entrance}
         state = self._begin()
+        if self.entrance is Offstage.DOOR:
+            yield Frame(Offstage.DOOR, Offstage.ENTER, 0.0, state)
         while self._is_playing:
             action = policy.action_from_state(state, self._environment.actions_from_state(state))
             next_state, reward = self._step(state, action)
@@ -113,6 +120,7 @@ class Referee(Environment[Any]):
 
     def _step(self, state: Any, action: Any) -> Outcome[Any]:
         next_state, reward = self._environment.outcome_from_state_and_action(state, action)
+        self.tried.add((state, action))
         self.nb_steps, self._length = self.nb_steps + 1, self._length + 1
         round_, episode = self._current
         if episode < len(self._weights):
@@ -142,8 +150,7 @@ class Referee(Environment[Any]):
 class HandReferee(Referee):
     """For a learner that steps by hand, and so says itself where each step begins.
 
-    It starts at a door, whose one action leads to the start that is due. Between episodes, every
-    other state passes for an end state.
+    Between episodes, every state but the door passes for an end state.
     """
 
     def __init__(self, *conditions: Any) -> None:
@@ -172,7 +179,8 @@ def refereed(
     play: Callable[[Referee, int], Any], make_referee: Callable[[type[Referee]], Referee]
 ) -> tuple[Any, Referee]:
     """The result of `play(referee, nb_rounds)`, once it has played all the episodes due."""
-    kind, nb_rounds, is_patient = Referee, None, False
+    kind: type[Referee] = Referee
+    nb_rounds, is_patient = None, False
     for _ in range(MAX_TRIES):
         referee = make_referee(kind)
         referee.is_patient, nb_rounds = is_patient, nb_rounds or referee.likely_rounds

@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import fmean
 
 from ai.reinforcement import arguments
-from ai.reinforcement.engine.training import can_compile
+from ai.reinforcement.engine.loops import can_compile
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, STEERING, Setting

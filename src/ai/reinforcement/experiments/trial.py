@@ -54,7 +54,7 @@ def estimates_after(plan: Plan, setting: Setting, seed: int, rounds: list[int]) 
 
 
 def _learn(plan: Plan, setting: Setting, seed: int, rounds: int, history: History) -> Any:
-    options = {"starts": plan.starts, "compiled": plan.compiled, "history": history}
+    options: dict[str, Any] = {"starts": plan.starts, "compiled": plan.compiled, "history": history}
     if not setting.needs_whole_episodes:
         options["max_steps"] = plan.max_steps
     environment = plan.make_environment(seed=seed)
@@ -75,8 +75,10 @@ def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tup
     estimate, referee = refereed(
         lambda referee, nb_rounds: learner(referee, referee.entrance, nb_rounds), make_referee
     )
-    state_of = (lambda key: key) if setting.target == "model" else (lambda key: key[0])
-    return {k: v for k, v in estimate.items() if not isinstance(state_of(k), Offstage)}, referee
+    if setting.target == "model":
+        return {s: row for s, row in estimate.items() if not isinstance(s, Offstage)}, referee
+    # The 0 that a defaultdict holds for an untried pair would pass for the best quality.
+    return {pair: q for pair, q in estimate.items() if pair in referee.tried}, referee
 
 
 def _bound(

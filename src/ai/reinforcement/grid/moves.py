@@ -28,7 +28,7 @@ class _Landings(NamedTuple):
 
 
 def moves_of(drawing: Drawing, has_exit: bool) -> Arrays:
-    """The states are the cells that can be stood on, row by row, and then END if there is an exit."""
+    """The states are the cells that can be stood on, row by row, then END if there is an exit."""
     landings = _landings(drawing, has_exit)
     first_alike = (landings.states[:, :, None] == landings.states[:, None, :]).argmax(axis=2)
     keys = np.hstack([first_alike, landings.rewards, landings.is_offered])
@@ -48,7 +48,9 @@ def moves_of(drawing: Drawing, has_exit: bool) -> Arrays:
     actions = [tuple(filter(None, pattern)) for pattern in patterns]
     return Arrays(
         [actions[pattern] for pattern in pattern_of.tolist()],
-        *(numbers.astype(np.int32) for numbers in (first_pair, first_outcome, next_states)),
+        first_pair.astype(np.int32),
+        first_outcome.astype(np.int32),
+        next_states.astype(np.int32),
         probabilities[outcomes],
         rewards[outcomes],
     )

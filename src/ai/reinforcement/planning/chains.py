@@ -77,9 +77,10 @@ def _refined(chain: Model, solver: Solver, is_over: Mask) -> Bounded | None:
         return np.where(is_over, 0.0, solver.solve(rewards))
 
     # The solver must first pass a test, which also proves the length of the episodes.
-    ones = 1.0 - is_over
+    ones = np.where(is_over, 0.0, 1.0)
     lengths = solve(ones)
-    if not sum(map(abs, _unexplained(chain, ones, lengths))).max() < 0.5:  # type: ignore[union-attr]
+    gaps, noise = _unexplained(chain, ones, lengths)
+    if not (abs(gaps) + noise).max() < 0.5:
         return None
     values = solve(chain.rewards)
     for _ in range(8):

@@ -12,7 +12,8 @@ def distances_to(model: Model, last_legs: Floats, lengths: Floats) -> Floats:
         return _relaxed(last_legs, model.next_states, model.origins, lengths)
     from scipy.sparse.csgraph import dijkstra
 
-    return dijkstra(_backwards(model, last_legs, lengths), indices=model.nb_states)[:-1]
+    graph = _backwards(model, last_legs, lengths)
+    return dijkstra(graph, indices=[model.nb_states], min_only=True)[:-1]
 
 
 def moves_to(model: Model, targets: Mask) -> Floats:
@@ -24,7 +25,7 @@ def moves_to(model: Model, targets: Mask) -> Floats:
 
     root = model.nb_states
     order, parents = breadth_first_order(_backwards(model, last_legs, lengths), root)
-    moves = np.full(root + 1, np.inf)
+    moves: Floats = np.full(root + 1, np.inf)
     moves[order] = 1
     moves[root], parents[parents < 0] = 0, root
     while (parents != root).any():
@@ -98,9 +99,9 @@ def traps(chain: Model) -> tuple[Indices, Mask]:
 
 def components(model: Model, allowed: Mask) -> Indices:
     """For each state, the first of those that it can reach and come back from."""
-    is_used, labels = allowed[model.pairs], np.arange(model.nb_states)
+    is_used = allowed[model.pairs]
     if not is_used.any():
-        return labels
+        return np.arange(model.nb_states)
     if not model.is_small:
         from scipy.sparse.csgraph import connected_components
 

@@ -82,6 +82,6 @@ def _iterative(system: Matrix, distances: Floats) -> Solver:
         solution[order], _ = bicgstab(
             system, rights[order] / scale, rtol=1e-8, maxiter=nb_iterations, M=helper
         )
-        return scale * solution  # type: ignore[no-any-return]
+        return scale * solution
 
     return Solver(solve, is_direct=False)

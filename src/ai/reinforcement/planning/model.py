@@ -107,7 +107,8 @@ class Model:
         """The first best pair of each state."""
         firsts = self.first_pair[:-1]
         if self._common_nb_actions:
-            return firsts + qualities.reshape(-1, self._common_nb_actions).argmax(axis=1)
+            actions: Indices = qualities.reshape(-1, self._common_nb_actions).argmax(axis=1)
+            return firsts + actions
         best = np.maximum.reduceat(qualities, firsts)
         winners = np.flatnonzero(~(qualities < best[self.owners]))
         return winners[np.searchsorted(winners, firsts)]

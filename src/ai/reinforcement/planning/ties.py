@@ -51,7 +51,7 @@ def _is_level(model: Model, judged: Judged) -> Mask:
     margins = judged.margins[model.pairs]
     moves_value = model.any_by_pair(abs(rises) > margins)
     moves_total = model.any_by_pair(abs(rises + model.payments) > margins)
-    return ~(moves_value & moves_total) & (model.discount == 1)
+    return ~(moves_value & moves_total) & bool(model.discount == 1)
 
 
 def _by_flying(model: Model, judged: Judged, gap: float) -> Floats:
@@ -64,4 +64,4 @@ def _by_flying(model: Model, judged: Judged, gap: float) -> Floats:
     flying, pairs = merged(model, labels)
     policy = flying.greedy(judged.gains[pairs])
     ceiling = improve_until_stable(flying, with_finite_values(flying, policy))
-    return (ceiling.values + _by_lingering(flying, ceiling))[labels]  # type: ignore[no-any-return]
+    return (ceiling.values + _by_lingering(flying, ceiling))[labels]

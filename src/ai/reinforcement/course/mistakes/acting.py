@@ -117,7 +117,7 @@ MISTAKES = [
     Mistake(
         "each batch forgets the earlier counts",
         "frozen_lake",
-        "A hundred steps say little about the lake. The model must keep all that was seen.",
+        "One batch says little about the lake. The model must keep all that was seen.",
         {"        nb_batches += 1\n": "        nb_batches += 1\n        metrics.clear()\n"},
     ),
     Mistake(

@@ -1,0 +1,96 @@
+"""A rule that someone adds gives the same numbers in a short run and in a long one."""
+
+import math
+import random
+from dataclasses import dataclass
+
+import pytest
+
+import ai.reinforcement as rl
+from ai.reinforcement.engine import loops
+from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.job import Job
+from ai.reinforcement.engine.snapshot import Snapshot
+from ai.reinforcement.engine.storage import frames, per_pair, per_transition
+from ai.reinforcement.engine.training import train
+
+from .problems import players
+
+pytestmark = pytest.mark.skipif(not loops.can_compile(), reason="needs the fast extra")
+BONUS = 0.5
+
+
+def agent_with(*lines):
+    """An agent whose rule is these lines, which see `row` and may change `target`."""
+    source = "\n    ".join(
+        [
+            "def learn(self, state, action, reward, next_state, next_action):",
+            "row = self.qualities[next_state]",
+            "target = reward + max(row)",
+            *lines,
+            "self.move_towards(state, action, target)",
+        ]
+    )
+    exec(source, globals(), defined := {})
+
+    @dataclass(kw_only=True)
+    class Added(Agent):
+        tallies: list = per_pair(0)
+        seen: list = frames()
+        arrivals: dict = per_transition(int)
+        learn = defined["learn"]
+
+    return Added
+
+
+def learned(agent, compiled):
+    random.seed(0)
+    job = Job(agent, *players(rl.MDPMagicTram(2, 13)), 0.9, 200, 0.2, compiled=compiled)
+    return train(job, Snapshot.qualities)
+
+
+def slow(*values):
+    """It takes a compilation to find out."""
+    return pytest.param(*values, marks=pytest.mark.thorough)
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["target += random.random()"], "uses random.random"),
+        (["print(target, file=None)"], "uses print"),
+        (["target = reward + sum(row) / len(row)"], "uses sum"),
+        (["target *= self.discount**3"], "uses **"),
+        slow(["target = reward + row[-1]"], "negative or too large"),
+        slow(["if self.counts[state][action] > 500: target = row[-1]"], "negative or too large"),
+        slow(["for value in row: target += value / 9"], "cannot compile"),
+        slow(["self.tallies[state][action] += 0.5", "target += self.tallies[state][0]"], "hold"),
+        slow(["for _ in range(9): self.seen.append((state, action, reward, 0))"], "one frame"),
+        slow(["self.arrivals[state, action, 0] += 1"], "cannot happen"),
+        slow(["target += (state + 7) * 9223372036854775807 * 3 % 11"], "other numbers"),
+    ],
+)
+def test_it_runs_in_plain_python_with_a_notice(lines, reason, capsys):
+    agent = agent_with(*lines)
+    assert learned(agent, compiled=True) == learned(agent, compiled=False)
+    (notice,) = capsys.readouterr().err.splitlines()
+    assert notice.startswith("Added runs in plain Python")
+    assert reason in notice
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("line", ["target = row[2]", "self.policy.mapped[state] = 2"])
+@pytest.mark.parametrize("compiled", [False, True])
+def test_no_read_goes_outside_its_row(line, compiled):
+    with pytest.raises(IndexError):
+        learned(agent_with(line), compiled)
+
+
+@pytest.mark.thorough
+def test_a_faithful_rule_compiles_until_it_is_changed(capsys, monkeypatch):
+    agent = agent_with("target += BONUS / math.sqrt(1 + self.counts[state][action])")
+    first = learned(agent, compiled=True)
+    assert (first, capsys.readouterr().err) == (learned(agent, compiled=False), "")
+    monkeypatch.setitem(globals(), "BONUS", math.pi)
+    assert learned(agent, compiled=True) == learned(agent, compiled=False) != first
+    assert "has changed" in capsys.readouterr().err
