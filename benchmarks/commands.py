@@ -15,6 +15,7 @@ import ai.reinforcement as rl
 from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
 from ai.reinforcement.figures.catalogue import NAMES as FIGURES
 
+from .problems import cost_drawing
 from .timing import race, row, table
 
 AI_RL = [sys.executable, "-m", "ai.reinforcement"]
@@ -75,7 +76,9 @@ def cold_and_warm(folder):
         "the magic tram correction": [*AI_RL, "correction", "magic_tram", "--run"],
     }
     lines = ["solve swamp", "solve swamp --plot a.png", "solve swamp --plot a.gif"]
-    lines += [f"compare {name}" for name in ("game", "tram", "swamp", "lake")]
+    (folder / "300x300.txt").write_text(cost_drawing(300, 0.2), encoding="utf-8")
+    lines += ["solve tram --end 100000", "solve 300x300.txt --plot a.png"]
+    lines += [f"compare {name}" for name in ("game", "tram", "swamp", "lake", "Blackjack-v1")]
     lines += ["compare swamp --plot a.png", *(f"figure {name}" for name in FIGURES)]
     commands |= {f"`{line}`": [*AI_RL, *line.split()] for line in lines}
     for label, command in commands.items():

@@ -1,7 +1,5 @@
-"""Value iteration against QuantEcon's modified policy iteration, and its growth with size."""
+"""Value iteration against QuantEcon's modified policy iteration."""
 
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -19,23 +17,12 @@ PROBLEMS = {
     "costs 300x300, slip 2/3": partial(problems.cost_grid, 300, "2/3"),
     "costs 100x100, slip 0.2": partial(problems.cost_grid, 100, 0.2),
     "costs 300x300, slip 0.2": partial(problems.cost_grid, 300, 0.2),
+    "random costs 100x100, fail 0.2": partial(problems.random_cost_grid, 100, "fail = 0.2"),
+    "random costs 300x300, fail 0.2": partial(problems.random_cost_grid, 300, "fail = 0.2"),
+    "random costs 100x100, slip 0.2": partial(problems.random_cost_grid, 100, "slip = 0.2"),
+    "random costs 300x300, slip 0.2": partial(problems.random_cost_grid, 300, "slip = 0.2"),
     "random 10,000 x 8 x 10": partial(problems.random_mdp, 10_000, 8, 10),
 }
-GROWTH = """
-import sys, time, psutil, threading
-import ai.reinforcement as rl
-from benchmarks.problems import cost_drawing
-peak = [0]
-def watch():
-    while not time.sleep(0.05):
-        peak[0] = max(peak[0], psutil.Process().memory_info().rss)
-threading.Thread(target=watch, daemon=True).start()
-solve, began = rl.value_iteration, time.perf_counter()
-grid = rl.MDPGrid(cost_drawing(int(sys.argv[1]), 0.2))
-built = time.perf_counter()
-solve(grid, 0.99, 1e-6).values
-print(built - began, time.perf_counter() - built, peak[0] / 2**30)
-"""
 
 
 def against_quantecon(label, mapping):
@@ -67,9 +54,3 @@ def main():
     table("Planning, in seconds", "problem", *headers, "ratio with `.values` read")
     for label, make in PROBLEMS.items():
         against_quantecon(label, make())
-    table(
-        "Growth, on a drawn grid with costs", "states", "build (s)", "solve (s)", "peak memory (GB)"
-    )
-    for side in 100, 316, 1_000:
-        output = subprocess.check_output([sys.executable, "-c", GROWTH, str(side)])
-        row(f"{side**2:,}", *map(float, output.split()))
