@@ -76,7 +76,7 @@ def _spreading(model: Model, tolerance: float) -> Swept:
     if depth**2 > 400 * model.nb_states:
         return Swept()  # a chain, which is quicker to solve than to cross
     # Values that fall with the distance make even the first greedy policy head the right way.
-    steps = (1 - (1 - fading) ** (1.5 * moves + 1)) / fading
+    steps = (1 - (1 - fading) ** (moves / _pace(model, np.minimum(moves, depth)) + 1)) / fading
     sweeps = OrderedSweeps(model, moves, np.where(model.is_end, 0, worst * steps))
 
     horizon, record, patience, slack = Horizon(model), np.inf, 0, 3.0
@@ -100,6 +100,12 @@ def _spreading(model: Model, tolerance: float) -> Swept:
         if change < record / 10:
             record, patience = change, 0
     return Swept(model.greedy(model.qualities(sweeps.values)))
+
+
+def _pace(model: Model, moves: Floats) -> float:
+    """How much nearer a step can get, on average."""
+    nearest = np.minimum.reduceat(model.expected(moves), model.first_pair[:-1])
+    return max(float((moves - nearest).mean()), 0.1)
 
 
 def _sources(model: Model, floor: float) -> Mask:
