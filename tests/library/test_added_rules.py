@@ -65,6 +65,10 @@ def slow(*values):
         slow(["if self.counts[state][action] > 500: target = row[-1]"], "negative or too large"),
         slow(["for value in row: target += value / 9"], "cannot compile"),
         slow(["self.tallies[state][action] += 0.5", "target += self.tallies[state][0]"], "hold"),
+        slow(
+            ["self.tallies[0][0] += self.tallies[0][0] + 1"],
+            "hold",
+        ),
         slow(["for _ in range(9): self.seen.append((state, action, reward, 0))"], "one frame"),
         slow(["self.arrivals[state, action, 0] += 1"], "cannot happen"),
         slow(["target += (state + 7) * 9223372036854775807 * 3 % 11"], "other numbers"),
@@ -88,7 +92,7 @@ def test_no_read_goes_outside_its_row(line, compiled):
 
 @pytest.mark.thorough
 def test_a_faithful_rule_compiles_until_it_is_changed(capsys, monkeypatch):
-    agent = agent_with("target += BONUS / math.sqrt(1 + self.counts[state][action])")
+    agent = agent_with("target += BONUS / math.floor(1 + self.counts[state][action])")
     first = learned(agent, compiled=True)
     assert (first, capsys.readouterr().err) == (learned(agent, compiled=False), "")
     monkeypatch.setitem(globals(), "BONUS", math.pi)

@@ -34,6 +34,12 @@ class TwoDoors(gymnasium.Env):
         return int(self.np_random.random() < 0.1), {}
 
 
+def patched_cliff():
+    env = gymnasium.make("CliffWalking-v1")
+    env.step = Doubled(env.env).step
+    return env
+
+
 def table(name, **settings):
     return rl.MDPFromGymnasium(gymnasium.make(name, **settings))
 
@@ -121,6 +127,7 @@ def test_a_state_that_ends_only_sometimes():
         ),
         (lambda: Doubled(gymnasium.make("CliffWalking-v1")), "wrapper Doubled"),
         (lambda: gymnasium.wrappers.NormalizeReward(gymnasium.make("Taxi-v4")), "NormalizeReward"),
+        (patched_cliff, "leaves out the wrapper"),
         (DoubledLake, "step method of DoubledLake"),
     ],
 )

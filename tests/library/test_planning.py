@@ -215,6 +215,12 @@ def test_the_discount_is_checked_everywhere():
         rl.value_from_starts(rl.MDPGame(), rl.RandomPolicy(), discount=95)
 
 
+def test_a_loop_that_pays_next_to_nothing_is_still_unbounded():
+    mdp = rl.MDPFromMapping({"a": {"loop": {"a": (1, 1e-7)}, "out": {0: (1, 1e9)}}, 0: {}})
+    with pytest.raises(rl.UnboundedError, match="earns for ever through 'a'"):
+        rl.value_iteration(mdp)
+
+
 def test_the_chance_of_arriving():
     mdp = rl.MDPFromMapping({"s": {"go": {"a": (0.25, 0), "end": (0.75, 0)}}, "end": {}} | CIRCLE)
     assert rl.chance_of_arriving(mdp, rl.RandomPolicy()) == pytest.approx(0.75)
@@ -266,6 +272,15 @@ def test_large_problems_solve_bellmans_equation(discount):
             actions = mdp.actions_from_state(state)
             backups = [rl.quality(mdp, solution.values, state, a, discount) for a in actions]
             assert max(backups) == pytest.approx(solution.values[state], abs=1e-9, rel=0)
+
+
+@pytest.mark.parametrize(("slip", "discount"), [(0, 0.5), (0.2, 0.3)])
+def test_tiny_values_keep_their_digits_on_a_large_problem(slip, discount):
+    rows = ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]
+    grid = rl.MDPGrid("\n".join([f"slip = {slip}", "cost = 0", "G = end 1", *rows]))
+    solution = rl.value_iteration(grid, discount)
+    assert solution.values == pytest.approx(earned(grid, solution, discount), rel=1e-9, abs=0)
+    assert rl.best_actions(solution.qualities)[0, 0] == ["E", "S"]
 
 
 def test_small_problems_never_import_scipy(python):

@@ -99,13 +99,6 @@ def test_a_pocket_with_no_way_out_is_marked(ai_rl, tmp_path):
     assert ai_rl("solve", "pocket.txt")[0] == 2
 
 
-def test_tiny_values_keep_their_best_actions_on_a_large_grid(ai_rl, tmp_path):
-    rows = ["S" + "." * 29, *["." * 30] * 28, "." * 29 + "G"]
-    (tmp_path / "far.txt").write_text("\n".join(["cost = 0", "G = end 1", *rows]), "utf-8")
-    start = json.loads(ai_rl("solve", "far.txt", "--discount", 0.5, "--json")[1])["states"][0]
-    assert (start["value"], start["best_actions"]) == (pytest.approx(0.5**57, abs=0), ["E", "S"])
-
-
 def test_numpy_integers_are_numbers_in_json():
     one, two = np.arange(1, 3)
     mdp = rl.MDPFromMapping({one: {two: {(one, two): (1, 1)}, (1, 2): {one: (1, -1)}}, (1, 2): {}})

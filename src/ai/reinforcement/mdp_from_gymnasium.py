@@ -76,20 +76,20 @@ def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
         return f"{name} has no table of transitions (env.unwrapped.P)"
     if getattr(env.unwrapped, "fickle_passenger", False):
         return f"the table of {name} leaves out the fickle_passenger option"
-    if _overrides(env.unwrapped, "step"):
-        return f"the table of {name} leaves out the step method of {type(env.unwrapped).__name__}"
     while isinstance(env, gymnasium.Wrapper):
-        if not (type(env) in HARMLESS_WRAPPERS or getattr(type(env), "keeps_table", False)):
+        is_harmless = type(env) in HARMLESS_WRAPPERS or getattr(type(env), "keeps_table", False)
+        if not is_harmless or vars(env).keys() & {"step", "reset"}:
             return f"the table of {name} leaves out the wrapper {type(env).__name__}"
         env = env.env
+    if _overrides(env, "step"):
+        return f"the table of {name} leaves out the step method of {type(env).__name__}"
     return None
 
 
 def _overrides(core: Any, method: str) -> bool:
-    """Whether a subclass of one of Gymnasium's own environments has replaced that method."""
-    inherited = [cls for cls in type(core).__mro__ if cls.__module__.startswith("gymnasium.envs")]
-    own = getattr(getattr(core, method), "__func__", None)
-    return bool(inherited) and own is not getattr(inherited[0], method)
+    """Whether a subclass or a patch has replaced the method that came with the table."""
+    owners = [cls for cls in type(core).__mro__ if method in vars(cls) and cls is not gymnasium.Env]
+    return (len(owners) > 1 or method in vars(core)) and not getattr(core, "keeps_table", False)
 
 
 def _declared_starts(core: Any) -> dict[int, float]:

@@ -56,7 +56,10 @@ def merge_outcomes(branches: Iterable[tuple[NextState, Transition, Reward]]) -> 
         if next_state in outcomes:
             so_far, mean = outcomes[next_state]
             total = so_far + probability
-            outcomes[next_state] = (total, mean + (reward - mean) * probability / total)
+            outcomes[next_state] = (
+                total,
+                mean + (float(reward) - float(mean)) * probability / total,
+            )
         elif probability != 0:
             outcomes[next_state] = (probability, reward)
     return outcomes

@@ -16,8 +16,8 @@ T = TypeVar("T")
 
 def plain(value: Any) -> Any:
     """NumPy's numbers as Python's. They are equal keys, but NumPy's broadcast over a tuple."""
-    if type(value) is tuple:
-        return tuple(map(plain, value))
+    if type(value) in (tuple, frozenset):
+        return type(value)(map(plain, value))
     return value.item() if isinstance(value, NUMPY_SCALARS) else value
 
 

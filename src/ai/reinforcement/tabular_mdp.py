@@ -210,7 +210,7 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
     """Check and number any MDP. Keep the result to solve a large one several times."""
     if is_stock(mdp, TabularMDP):
         return mdp
-    if missing := [name for name in MEMBERS if name not in dir(mdp) and not hasattr(mdp, name)]:
+    if missing := [name for name in MEMBERS if not _has(mdp, name)]:
         advice = "wrap it in MDPFromMapping" if isinstance(mdp, Mapping) else f"no {missing[0]}"
         raise TypeError(f"mdp must be an MDPProblem, not a {type(mdp).__name__}: {advice}")
     if not isinstance(states := mdp.states, Iterable):
@@ -230,9 +230,15 @@ def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:
     """What the MDP declares as `starts`, or else as `start`."""
     if isinstance(mdp, TabularMDP) and len(set(mdp.starts)) == len(mdp.start_probabilities):
         return dict(zip(mdp.starts, mdp.start_probabilities, strict=True))
-    if (starts := getattr(mdp, "starts", None)) is not None:
-        return starts  # type: ignore[no-any-return]
-    return [mdp.start] if hasattr(mdp, "start") else None
+    problem: Any = mdp
+    if _has(problem, "starts") and problem.starts is not None:
+        return problem.starts  # type: ignore[no-any-return]
+    return [problem.start] if _has(problem, "start") else None
+
+
+def _has(mdp: object, name: str) -> bool:
+    """`hasattr` alone would hide an AttributeError raised inside a property."""
+    return hasattr(type(mdp), name) or hasattr(mdp, name)
 
 
 def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices) -> Floats:

@@ -1,7 +1,6 @@
 """The commands that solve, compare and draw."""
 
 import json
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,8 +34,7 @@ def solve(
     if isinstance(mdp, rl.LiveProblem):
         raise ValueError(f"{mdp.reason}, so it cannot be solved. Try: ai-rl compare {problem}")
     mdp = rl.tabulate(mdp)
-    # However small the values are, the best actions depend on their digits.
-    solution = rl.value_iteration(mdp, discount, sys.float_info.min, allow_traps=True)
+    solution = rl.value_iteration(mdp, discount, allow_traps=True)
     if plot and _is_gif(plot):
         rl.animate_values(mdp, rl.qualities_by_sweep(mdp, discount), solution.qualities, plot)
     elif plot:

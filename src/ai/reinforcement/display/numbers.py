@@ -27,8 +27,8 @@ def solution_as_json(solution: Solution) -> dict[str, Any]:
             {
                 "state": _plain(state),
                 "value": _plain(value),
-                "action": _plain(solution.policy_mapping.get(state)),
-                "best_actions": _plain(best.get(state, [])),
+                "action": _plain(solution.policy_mapping.get(state)) if isfinite(value) else None,
+                "best_actions": _plain(best.get(state, [])) if isfinite(value) else [],
                 "qualities": qualities[state],
             }
             for state, value in solution.values.items()

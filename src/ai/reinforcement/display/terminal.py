@@ -40,6 +40,9 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
     doomed = [state for state, value in values.items() if value == -inf]
     if (layout := getattr(mdp, "layout", None)) is not None:
         _show_grid(console, layout, values, best)
+        idle = ((cell, state) for cell, state in layout.states.items() if state not in best)
+        if walled_in := [state for (row, column), state in idle if layout.rows[row][column] == "."]:
+            _say(console, f"Walled in, with no way out and no move to pay for: {_some(walled_in)}.")
     else:
         _show_states(console, values, best)
     if doomed:

@@ -62,7 +62,7 @@ class Job:
         self.initial_quality = arguments.finite("initial_quality", self.initial_quality)
         if self.max_steps is not None:
             self.max_steps = arguments.whole("max_steps", self.max_steps, least=1)
-        self.step_size = _schedule(self.learning_rate)
+        self.step_size = schedule_of(self.learning_rate)
         self._check_objects()
         self.first_starts = self._first_starts()
 
@@ -126,7 +126,7 @@ def start_weights(environment: Environment[Any], starts: Sequence[Any] | None) -
     return [1.0] * len(starts)
 
 
-def _schedule(learning_rate: LearningRate) -> Decay:
+def schedule_of(learning_rate: LearningRate) -> Decay:
     if learning_rate is None:
         return Decay(1.0, 0.0, halfway=1.0)
     if isinstance(learning_rate, Decay):

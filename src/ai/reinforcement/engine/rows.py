@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Item: TypeAlias = Any  # a number read from an array
 
+LARGEST = 2**48
+
 
 def checked(index: int, size: int) -> int:
     if np.uint64(index) >= np.uint64(size):
@@ -23,7 +25,7 @@ def checked(index: int, size: int) -> int:
 
 def store(values: Array, place: int, value: Item) -> None:
     values[place] = value
-    if values[place] != value:
+    if values[place] != value or abs(value) > LARGEST:  # beyond that, a product may overflow
         raise IndexError("it stores a number that its table cannot hold")
 
 

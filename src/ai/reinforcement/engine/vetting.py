@@ -14,11 +14,9 @@ from typing import Any
 
 import numpy as np
 
-# Not `sum`, which rounds differently, nor `random`, which Numba replaces with its own.
-FAITHFUL = (
-    *(abs, bool, float, int, len, max, min, next, range, bisect, np.uint64),
-    *(math.ceil, math.exp, math.floor, math.log, math.sqrt),
-)
+# Not `sum`, which rounds differently, nor `random`, which Numba replaces with its own, nor `sqrt`
+# and its kin, which would give NaN where Python raises an error.
+FAITHFUL = abs, bool, float, int, len, max, min, next, range, bisect, np.uint64, math.floor
 UNFAITHFUL_OPERATORS = "**", "**=", "<<", "<<="
 
 _frozen: dict[tuple[object, str], object] = {}  # Numba compiles each function once a process

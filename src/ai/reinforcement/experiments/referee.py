@@ -15,9 +15,11 @@ from ai.reinforcement.engine.job import start_weights
 from ai.reinforcement.engine.loop import CUT_MESSAGE, CutEpisodeError
 from ai.reinforcement.engine.run import ENDLESS, EndlessEpisodeError
 from ai.reinforcement.environment_types import Environment, Frame, Outcome
+from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.mdp_types import Policy
 
 MAX_TRIES = 6
+NEVER_BEST = -1e30
 
 
 class LearnerFailedError(RuntimeError):
@@ -53,10 +55,12 @@ class Referee(Environment[Any]):
         starts: Sequence[Any] | None,
         rounds: int,
         max_steps: int | None,
-        needs_whole_episodes: bool,
+        rest: Rest | None,
     ) -> None:
+        """`rest` is None for a learner that needs whole episodes."""
         self._environment, self._max_steps = environment, max_steps
-        self._needs_whole_episodes = needs_whole_episodes
+        self._rest = rest
+        self._may_cut = max_steps is not None or hasattr(environment, "is_cut")
         self.entrance = start if starts is None else Offstage.DOOR
         self._starts = list(starts or [start])
         self._met = set(self._starts) if starts is None else None
@@ -79,6 +83,10 @@ class Referee(Environment[Any]):
     def share_done(self) -> float:
         round_, episode = self._next
         return (round_ + episode / len(self._starts)) / len(self.returns)
+
+    def admit(self, policy: Policy) -> None:
+        """Called with the policy that the learner is about to be given."""
+        self._policy = policy
 
     def actions_from_state(self, state: Any) -> Set[Any]:
         if isinstance(state, Offstage):
@@ -125,6 +133,8 @@ class Referee(Environment[Any]):
         round_, episode = self._current
         if episode < len(self._weights):
             self.returns[round_] += self._weights[episode] * reward
+        if self._rest and self._may_cut:
+            self._rest.see(Frame(state, action, reward, next_state), self._environment)
         if self._environment.is_end_state(next_state):
             self._finish()
             return next_state, reward
@@ -132,9 +142,10 @@ class Referee(Environment[Any]):
             self._met.add(next_state)
             self._starts.append(next_state)
         if self._length == self._max_steps or getattr(self._environment, "is_cut", False):
-            if self._needs_whole_episodes:
+            if self._rest is None:
                 raise Whistle(CutEpisodeError(CUT_MESSAGE))
-            self.nb_cuts += 1
+            reward += self._rest.after_cut(self._environment, self._policy)
+            self.nb_cuts, next_state = self.nb_cuts + 1, Offstage.GONE
             self._finish()
         elif self._length == ENDLESS and self._max_steps is None:
             text = f"an episode passed {ENDLESS:,} steps without ending, and was at {state!r}"
@@ -157,6 +168,14 @@ class HandReferee(Referee):
         super().__init__(*conditions)
         self.entrance, self.likely_rounds = Offstage.DOOR, len(self.returns) * len(self._starts)
 
+    def admit(self, policy: Policy) -> None:
+        """A learner that sets out from another state all the same is shown straight out."""
+        super().admit(policy)
+        choose = policy.action_from_state
+        vars(policy)["action_from_state"] = lambda state, actions: (
+            choose(state, actions) if self._is_playing else Offstage.ENTER
+        )
+
     def is_end_state(self, state: Any) -> bool:
         if self._is_playing:
             return self._environment.is_end_state(state)
@@ -169,9 +188,7 @@ class HandReferee(Referee):
                 raise Whistle
             return Offstage.GONE if self.is_done else self._begin(), 0.0
         if not self._is_playing:
-            advice = "Ask is_end_state before each step, or use yield_frame_in_episode"
-            text = f"it steps from {state!r} between episodes, so its starts cannot be set. "
-            raise Whistle(LearnerFailedError(text + advice))
+            return Offstage.GONE, NEVER_BEST
         return self._step(state, action)
 
 

@@ -47,8 +47,8 @@ def _of_library(performance: Performance, best: float) -> Iterator[str]:
 
 
 def _of_own_function(own: Performance, everyone: list[Performance]) -> Iterator[str]:
-    if own.nb_cuts and "sarsa" in own.setting.learner:
-        yield "some episodes were cut. The library bootstraps there; yours may see an end"
+    if own.nb_cuts:
+        yield "the last step before a cut also paid the library's estimate of the rest"
     for twin in everyone:
         # With fewer seeds, chance alone could part the two.
         if twin.setting == replace(own.setting, function=None) and len(own.errors) >= 4:

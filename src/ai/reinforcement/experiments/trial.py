@@ -12,6 +12,7 @@ from ai.reinforcement.engine.loop import CutEpisodeError
 from ai.reinforcement.engine.run import EndlessEpisodeError
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
+from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
 
@@ -69,14 +70,18 @@ def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tup
         start = getattr(environment, "only_start", plan.start)
         starts = [start] if hasattr(environment, "only_start") else plan.starts
         max_steps = None if is_whole else plan.max_steps
-        return kind(environment, start, starts, rounds, max_steps, is_whole)
+        rest = None if is_whole else Rest(setting, plan.discount)
+        return kind(environment, start, starts, rounds, max_steps, rest)
 
     learner = _bound(setting.function or setting.library_learner, plan, setting, seed)
     estimate, referee = refereed(
         lambda referee, nb_rounds: learner(referee, referee.entrance, nb_rounds), make_referee
     )
     if setting.target == "model":
-        return {s: row for s, row in estimate.items() if not isinstance(s, Offstage)}, referee
+        model = {state: row for state, row in estimate.items() if not isinstance(state, Offstage)}
+        for row in model.values():
+            row.pop(Offstage.ENTER, None)
+        return model, referee
     # The 0 that a defaultdict holds for an untried pair would pass for the best quality.
     return {pair: q for pair, q in estimate.items() if pair in referee.tried}, referee
 
@@ -95,6 +100,8 @@ def _bound(
             if setting.steers
             else RandomPolicy(seed=seed)
         )
+        if isinstance(environment, Referee):
+            environment.admit(policy)
         result = learner(environment, start, policy, nb_episodes_per_state=rounds, **own, **options)
         return _estimate(setting, result)
 

@@ -10,10 +10,8 @@ from ai.reinforcement.planning import undiscounted
 from ai.reinforcement.planning.chains import Bounded, chain_values
 from ai.reinforcement.planning.errors import UnboundedError, UnsureError
 from ai.reinforcement.planning.graph import distances_to, heading
-from ai.reinforcement.planning.model import Model, Numbers
+from ai.reinforcement.planning.model import TINY, Model, Numbers
 from ai.reinforcement.tabular_mdp import Indices, Mask
-
-TINY = 1e-300  # floats lose digits below this
 
 
 class Judged(NamedTuple):

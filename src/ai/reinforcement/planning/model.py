@@ -17,6 +17,7 @@ Matrix: TypeAlias = Any  # a SciPy sparse array, in rows
 
 SMALL = 640  # states: up to here NumPy is done before SciPy would have been imported
 ROUNDING = 1e-15  # relative: floats this close may be the same number
+TINY = 1e-290  # floats soon lose digits below this
 
 
 @dataclass

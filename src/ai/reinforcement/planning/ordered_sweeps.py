@@ -32,7 +32,7 @@ class OrderedSweeps:
         # States with very different numbers of actions are kept apart, as rows get padded.
         keys = 16 * (np.minimum(distances, model.nb_states).astype(np.int32) % nb_groups)
         keys = np.where(model.is_end, -1, keys + np.frexp(nb_actions - 1)[1] // 2).astype(np.int16)
-        order = np.argsort(keys, kind="stable")
+        self._order = order = np.argsort(keys, kind="stable")
         self._places = np.empty(model.nb_states, dtype=np.int32)
         self._places[order] = np.arange(model.nb_states)
         self._values = values[order]
@@ -52,14 +52,18 @@ class OrderedSweeps:
     def values(self) -> Floats:
         return self._values.take(self._places)
 
-    def advance(self, goal: float, *, extrapolates: bool) -> float:
-        """Sweep for a while. Return the largest change that the last full backup made."""
+    def advance(self, goal: float, units: Floats | None, *, extrapolates: bool) -> float:
+        """Sweep for a while. Return the largest change that the last full backup made.
+
+        Each state's change is counted in its own unit, if `units` are given.
+        """
+        weights = 1.0 if units is None else 1 / units[self._order]
         for _ in range(NB_BACKUPS):
             before = self._values.copy()
             qualities = [self._back_up(group) for group in self._groups]
-            if (change := float(abs(self._values - before).max())) <= goal:
+            if (change := float((abs(self._values - before) * weights).max())) <= goal:
                 return change
-        self._sweep_greedy(qualities, max(goal, change / GAIN), extrapolates)
+        self._sweep_greedy(qualities, max(goal, change / GAIN), weights, extrapolates)
         return change
 
     def _back_up(self, group: _Group) -> Floats:
@@ -69,7 +73,9 @@ class OrderedSweeps:
         np.maximum.reduce(qualities, out=group.values)
         return qualities
 
-    def _sweep_greedy(self, qualities: list[Floats], goal: float, extrapolates: bool) -> None:
+    def _sweep_greedy(
+        self, qualities: list[Floats], goal: float, weights: Floats | float, extrapolates: bool
+    ) -> None:
         greedy = []
         for (transitions, rewards, values), rows in zip(self._groups, qualities, strict=True):
             numbers = np.arange(rows.size, dtype=np.int32).reshape(rows.shape)
@@ -80,6 +86,7 @@ class OrderedSweeps:
             for transitions, rewards, values in greedy * BATCH:
                 np.add(transitions @ self._values, rewards, out=values)
             self._changes[batch] -= self._values
+            self._changes[batch] *= weights
             self._reached[batch] = self._values
             if abs(self._changes[batch]).max() <= goal * BATCH / 2:
                 break

@@ -23,7 +23,7 @@ from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, 
 from ai.reinforcement.planning.errors import UnsureError
 from ai.reinforcement.planning.horizon import Horizon
 from ai.reinforcement.planning.improvement import Judged, improve_until_stable
-from ai.reinforcement.planning.model import Model
+from ai.reinforcement.planning.model import ROUNDING, Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution, in_range
 from ai.reinforcement.planning.sweeps import sweep_until_sure
 from ai.reinforcement.planning.ties import ties_are_harmless
@@ -43,6 +43,8 @@ def policy_iteration(
 
 @np.errstate(all="ignore")
 def solve(model: Model, tolerance: float, policy: Indices | None = None) -> Optimum:
+    if model.discount == 1:
+        undiscounted.refuse_paying_circuits(model)
     is_free = (model.rewards == 0) & ~model.is_end[model.owners]
     if model.discount == 1 and is_free.any():
         circuits = Circuits(model, is_free)
@@ -65,7 +67,7 @@ def _sweep_or_improve(model: Model, policy: Indices | None, tolerance: float) ->
         if ties_are_harmless(model, judged, tolerance):
             return _finished(model, judged)
         policy = judged.policy
-    return _in_decimals(model, policy)
+    return _in_decimals(model, policy, tolerance)
 
 
 def _in_floats(model: Model, policy: Indices) -> Judged:
@@ -79,7 +81,7 @@ def _in_floats(model: Model, policy: Indices) -> Judged:
     return improve_until_stable(model, undiscounted.with_finite_values(model, policy))
 
 
-def _in_decimals(model: Model, policy: Indices) -> Optimum:
+def _in_decimals(model: Model, policy: Indices, tolerance: float) -> Optimum:
     # At worst, the only way to end is the rarest outcome of every state in a row.
     rarest = np.minimum.reduceat(model.probabilities, model.first_outcome[model.first_pair[:-1]])
     nb_digits = LEAST_DIGITS
@@ -88,12 +90,19 @@ def _in_decimals(model: Model, policy: Indices) -> Optimum:
             precise, longest = model.in_decimals(), Decimal(10) ** ceil(-np.log10(rarest).sum())
             judged = improve_until_stable(precise, policy)
             hidden = judged.margins[judged.policy]
-            if judged.is_tied.sum() > model.nb_states:
+            is_evaluated = is_precise(judged.values, hidden * SPARE)
+            if not (is_evaluated and ties_are_harmless(model, _rounded(model, judged), tolerance)):
                 steps = min(Horizon(precise).steps(judged.values).max(), longest * model.nb_states)
                 hidden = hidden + judged.margins[judged.is_tied].max() * steps
             if is_precise(judged.values, hidden * SPARE):
                 return _finished(precise, judged)
             policy, nb_digits = judged.policy, nb_digits + digits_lacking(hidden)
+
+
+def _rounded(model: Model, judged: Judged) -> Judged:
+    values, qualities, gains, margins = (numbers.astype(float) for numbers in judged[1:])
+    margins += ROUNDING * (abs(qualities) + abs(in_range(values))[model.owners])
+    return Judged(judged.policy, values, qualities, gains, margins)
 
 
 def _finished(model: Model, judged: Judged) -> Optimum:

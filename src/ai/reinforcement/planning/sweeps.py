@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.reinforcement.planning.chains import PRECISION
+from ai.reinforcement.planning.chains import PRECISION, is_precise
 from ai.reinforcement.planning.graph import moves_to
 from ai.reinforcement.planning.horizon import Horizon
-from ai.reinforcement.planning.model import ROUNDING, Model
+from ai.reinforcement.planning.model import ROUNDING, TINY, Model
 from ai.reinforcement.planning.ordered_sweeps import OrderedSweeps
 from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
@@ -33,6 +33,7 @@ def sweep_until_sure(model: Model, tolerance: float) -> Swept:
 
 def _mixing(model: Model, tolerance: float) -> Swept | None:
     """For problems that soon forget where they began, so that all values change alike."""
+    tolerance *= min(abs(model.rewards).max(), 1) if tolerance <= PRECISION else 1
     factor = model.discount / (1 - model.discount)
     values, qualities = np.zeros(model.nb_states), model.rewards
     nb_actions = np.diff(model.first_pair)
@@ -80,19 +81,29 @@ def _spreading(model: Model, tolerance: float) -> Swept:
     sweeps = OrderedSweeps(model, moves, np.where(model.is_end, 0, worst * steps))
 
     horizon, record, patience, slack = Horizon(model), np.inf, 0, 3.0
+    is_strict = tolerance <= PRECISION
+    stakes = np.maximum.reduceat(abs(model.rewards), model.first_pair[:-1]) if is_strict else 0
     while (patience := patience + 1) < 6 + depth / 10:
         values = sweeps.values
-        rounding, longest = ROUNDING * abs(values).max(), horizon.steps(values).max()
+        # The best action depends on the digits of a value, however small it is.
+        units = np.clip(abs(values) + stakes, TINY, 1) if is_strict else None
+        rounding = ROUNDING * max(abs(values).max(), is_strict)
+        longest = horizon.steps(values).max()
         goal = max(slack * tolerance / longest - rounding, rounding)
-        # Where waiting is free, a value that is too high may never come down.
-        change = sweeps.advance(goal, extrapolates=longest < np.inf)
+        # Where waiting is free, a value that is too high may never come down; and a value that has
+        # yet to grow tenfold is too far from its limit to guess it.
+        extrapolates = longest < np.inf and (units is None or record < 0.1 or units.min() > 1e-3)
+        change = sweeps.advance(goal, units, extrapolates=extrapolates)
         if change <= goal:
             values = sweeps.values
             qualities = model.qualities(values)
             policy = model.greedy(qualities)
             errors = horizon.error(values, abs(qualities[policy] - values).max() + rounding)
-            allowed = np.maximum(tolerance, PRECISION * abs(values) * (goal == rounding))
-            if ((errors <= allowed) | model.is_end).all():
+            if (
+                is_precise(values, errors, tolerance)
+                if goal == rounding
+                else errors.max() <= tolerance
+            ):
                 return Swept(policy, qualities)
             if goal == rounding:
                 break

@@ -2,10 +2,22 @@
 
 import numpy as np
 
+from ai.reinforcement.planning.circuits import Circuits
 from ai.reinforcement.planning.errors import UnboundedError
 from ai.reinforcement.planning.graph import can_reach, heading, lasting_pairs, traps
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.tabular_mdp import Indices, Mask
+
+
+def refuse_paying_circuits(model: Model) -> None:
+    """Improvement would find them too, unless they pay too little to show beside the values."""
+    goes_on = ~model.any_by_pair(model.is_end[model.next_states])
+    if (pays := goes_on & (model.rewards > 0)).any():
+        circuits = Circuits(model, goes_on & (model.rewards >= 0))
+        for label in circuits.labels[model.owners[pays & circuits.is_inside]]:
+            raise UnboundedError.on(
+                model.named(circuits.labels == label), "a policy earns for ever"
+            )
 
 
 def waiting(model: Model) -> tuple[Indices, Mask]:
