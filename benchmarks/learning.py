@@ -8,7 +8,7 @@ from itertools import count
 import gymnasium
 
 import ai.reinforcement as rl
-from ai.reinforcement.experiments.settings import TARGETS
+from ai.reinforcement.learners.description import all_learners
 
 from . import peers, problems
 from .peers import DISCOUNT, EPSILON, STEP_SIZE
@@ -108,7 +108,7 @@ def plain():
 def every_learner():
     table("Every learner, on FrozenLake-v1 with episodes", "learner", "plain Python", "compiled")
     mapping = problems.from_gymnasium(NAMES[0])
-    for name in TARGETS:
+    for name in sorted(all_learners()):
         slow, fast = (partial(ours(mapping, name, compiled=flag), 1_500) for flag in (False, True))
         assert slow() == fast(), name
         fast = partial(ours(mapping, name, compiled=True), 100_000)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.engine import loops
 from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.compiled import loops
 from ai.reinforcement.engine.job import Job
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import frames, per_pair, per_transition

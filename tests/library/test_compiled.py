@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.engine import loops, training
+from ai.reinforcement.engine import training
+from ai.reinforcement.engine.compiled import loops
 from ai.reinforcement.learners.qlearning_with_update import QLearningWithUpdate
 
 from .problems import (
@@ -58,7 +59,9 @@ def test_compiled_equals_plain(learner, seed):
 def test_a_long_run_compiles_by_itself_and_leaves_no_trace_of_its_plain_start(monkeypatch):
     compiled = rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000, compiled=True)
     ready = loops._compiled[QLearningWithUpdate]
-    monkeypatch.setattr("ai.reinforcement.engine.compiler.compile_loop", lambda *_: ready[:2])
+    monkeypatch.setattr(
+        "ai.reinforcement.engine.compiled.compiler.compile_loop", lambda *_: ready[:2]
+    )
     monkeypatch.setattr(loops, "_compiled", {})
     monkeypatch.setattr(training, "TRIAL_SECONDS", 0.0001)
     monkeypatch.setattr(training, "LONG_SECONDS", 0.0001)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.random_stream import uniform_at
+from ai.reinforcement._support.random_stream import uniform_at
 
 SCRIPT = """
 import enum, sys

@@ -12,7 +12,7 @@ from rich.console import Console
 
 import ai.reinforcement as rl
 from ai.reinforcement.course.catalogue import EXERCISES
-from ai.reinforcement.experiments.settings import TARGETS
+from ai.reinforcement.learners.description import all_learners
 
 QUICK = "--rounds", 20, "--seeds", 2
 
@@ -144,7 +144,7 @@ def test_names_stay_text():
 
 def test_each_learner_is_measured_against_its_own_target():
     game = rl.MDPGame()
-    comparison = rl.compare(game, TARGETS, rounds=30, seeds=[5])
+    comparison = rl.compare(game, sorted(all_learners()), rounds=30, seeds=[5])
     by_name = {performance.setting.learner: performance for performance in comparison.performances}
     # Q(stay) = 13/3 + 2/3 * V, where V is 10.75 at random, 13 at best, and 12.25 at epsilon 0.1.
     for name, stay in ("sarsa", 11.5), ("qlearning", 13), ("dyna_q", 13), ("expected_sarsa", 12.5):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from ai.reinforcement.mdp_types import Policy, Reward, S, Transition
 
@@ -43,3 +43,16 @@ class Environment(Protocol[S]):
             next_state, reward = self.outcome_from_state_and_action(state, action)
             yield Frame(state, action, reward, next_state)
             state = next_state
+
+
+@runtime_checkable
+class LiveEnvironment(Protocol):
+    """An environment that picks its own starts, and may cut its own episodes."""
+
+    only_start: Any
+    """What stands for every start, as a learner's `state_`."""
+    is_cut: bool
+    """Whether the latest step ran out of time."""
+
+    def reset(self) -> Any:
+        """Begin an episode, and return its first state."""

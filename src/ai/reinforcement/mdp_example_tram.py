@@ -1,8 +1,8 @@
 """The magic tram, which is also the pattern for an MDP of your own: three members suffice."""
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.mdp_types import Outcomes, merge_outcomes
-from ai.reinforcement.policies import not_offered
 
 
 class MDPMagicTram:

@@ -5,10 +5,11 @@ States and actions are any hashable values. An end state is a state with no acti
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
-from ai.reinforcement.policies import Policy as Policy
-from ai.reinforcement.policies import RandomPolicy as RandomPolicy
+from ai.reinforcement._support.choosing import UNMAPPED, ActionOrders, drawn_action
+from ai.reinforcement._support.random_stream import RandomStream
+from ai.reinforcement._support.stock import stock
 
 State: TypeAlias = Hashable
 NextState: TypeAlias = State
@@ -39,6 +40,41 @@ class MDPProblem(Protocol):
     def outcomes_from_state_and_action(
         self, state: Any, action: Any
     ) -> Mapping[Any, tuple[Transition, Reward]]: ...
+
+
+@runtime_checkable
+class HasStarts(Protocol):
+    """An MDP that says where episodes begin: equally likely states, or each one's probability."""
+
+    @property
+    def starts(self) -> Collection[Any]: ...
+
+
+@runtime_checkable
+class HasStart(Protocol):
+    @property
+    def start(self) -> Any: ...
+
+
+class Policy(Protocol):
+    def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
+        """Pick one of `actions`, which are those that `state` offers."""
+
+
+@stock
+class RandomPolicy:
+    """Plays each action with the same probability."""
+
+    def __init__(self, *, seed: int | None = None) -> None:
+        self.random_stream = RandomStream.from_seed(seed, "policy")
+        self._orders = ActionOrders()
+
+    def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
+        ordered = self._orders[frozenset(actions)]
+        return drawn_action(self.random_stream, ordered, UNMAPPED, 0.0)
+
+    def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
+        return dict.fromkeys(actions, 1 / len(actions))
 
 
 @dataclass

@@ -4,17 +4,17 @@ from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.reinforcement.grid.layout import GridLayout
-from ai.reinforcement.mdp_types import MDPProblem, Outcomes
-from ai.reinforcement.ordering import as_sequence, in_fixed_order, plain
-from ai.reinforcement.policies import not_offered
-from ai.reinforcement.ragged import Indices as Indices
-from ai.reinforcement.stock import is_stock, stock
+from ai.reinforcement._support.ordering import as_sequence, in_fixed_order, plain
+from ai.reinforcement._support.ragged import Indices as Indices
+from ai.reinforcement._support.stock import is_stock, stock
+from ai.reinforcement._support.text import not_offered
+from ai.reinforcement.grid_layout import GridLayout, layout_of
+from ai.reinforcement.mdp_types import HasStart, HasStarts, MDPProblem, Outcomes
 
 Choices: TypeAlias = Mapping[Any, Mapping[Any, tuple[float, float]]]  # outcomes by action
 Floats: TypeAlias = NDArray[np.float64]
@@ -210,7 +210,9 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
     """Check and number any MDP. Keep the result to solve a large one several times."""
     if is_stock(mdp, TabularMDP):
         return mdp
-    if missing := [name for name in MEMBERS if not _has(mdp, name)]:
+    if missing := [
+        name for name in MEMBERS if not (hasattr(type(mdp), name) or hasattr(mdp, name))
+    ]:
         advice = "wrap it in MDPFromMapping" if isinstance(mdp, Mapping) else f"no {missing[0]}"
         raise TypeError(f"mdp must be an MDPProblem, not a {type(mdp).__name__}: {advice}")
     if not isinstance(states := mdp.states, Iterable):
@@ -222,7 +224,7 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
         return {action: mdp.outcomes_from_state_and_action(state, action) for action in actions}
 
     table = TabularMDP(states, choices_from_state, starts_of(mdp))
-    table.layout = getattr(mdp, "layout", None)
+    table.layout = layout_of(mdp)
     return table
 
 
@@ -230,15 +232,12 @@ def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:
     """What the MDP declares as `starts`, or else as `start`."""
     if isinstance(mdp, TabularMDP) and len(set(mdp.starts)) == len(mdp.start_probabilities):
         return dict(zip(mdp.starts, mdp.start_probabilities, strict=True))
-    problem: Any = mdp
-    if _has(problem, "starts") and problem.starts is not None:
-        return problem.starts  # type: ignore[no-any-return]
-    return [problem.start] if _has(problem, "start") else None
-
-
-def _has(mdp: object, name: str) -> bool:
-    """`hasattr` alone would hide an AttributeError raised inside a property."""
-    return hasattr(type(mdp), name) or hasattr(mdp, name)
+    # Asking the class first keeps an AttributeError inside a property from passing for an absence.
+    if hasattr(type(mdp), "starts") or isinstance(mdp, HasStarts):
+        return cast(HasStarts, mdp).starts
+    if hasattr(type(mdp), "start") or isinstance(mdp, HasStart):
+        return [cast(HasStart, mdp).start]
+    return None
 
 
 def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices) -> Floats:

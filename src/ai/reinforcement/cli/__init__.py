@@ -11,12 +11,12 @@ from typing import Any
 
 import typer
 
-from ai.reinforcement.cli import exploring, learning, teaching
-from ai.reinforcement.text import at_users_line, printable
+from ai.reinforcement._support.text import at_users_line, printable
+from ai.reinforcement.cli import exploring, instructor, student
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.callback(invoke_without_command=True)(learning.overview)
-_commands: list[Any] = [*learning.COMMANDS, *teaching.COMMANDS, exploring.figure]
+app.callback(invoke_without_command=True)(student.overview)
+_commands: list[Any] = [*student.COMMANDS, *instructor.COMMANDS, exploring.figure]
 for _command in _commands:
     app.command()(_command)
 for _command in exploring.solve, exploring.compare:

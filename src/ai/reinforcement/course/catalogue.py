@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ai.reinforcement.text import suggestion
+from ai.reinforcement._support.text import suggestion
 
 _PACKAGED = Path(__file__).parent / "material"
 MATERIAL = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4]

@@ -13,8 +13,8 @@ from typing import IO, Any, Self, cast
 
 import psutil
 
+from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.catalogue import Exercise
-from ai.reinforcement.text import printable
 
 # The last resort, for code that the limits inside the process cannot interrupt.
 MAX_MEMORY = 2 << 30
@@ -23,7 +23,7 @@ IDLE_SECONDS = 15.0  # without using the processor
 
 SLOW_IMPORTS = [
     "ai.reinforcement.course.checks.learners",
-    "ai.reinforcement.mdp_from_gymnasium",
+    "ai.reinforcement.problems.gymnasium_table",
     "ai.reinforcement.planning.value_iteration",
     "icecream",
 ]

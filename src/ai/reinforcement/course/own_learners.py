@@ -11,7 +11,7 @@ from ai.reinforcement.course.feedback import describe
 from ai.reinforcement.course.stubs import is_untouched
 from ai.reinforcement.course.supervision import supervised
 from ai.reinforcement.experiments.referee import LearnerFailedError, Referee, Whistle
-from ai.reinforcement.experiments.settings import TARGETS
+from ai.reinforcement.learners.description import all_learners
 
 SECONDS = 10.0  # without playing a step
 
@@ -40,9 +40,9 @@ class OwnLearner:
             raise LearnerFailedError(describe(error, exercise, self.folder).text) from None
 
     def _plain(self, function: shapes.Function, result: Any) -> Any:
-        if TARGETS[self.name] == "model":
+        if all_learners()[self.name].aim == "model":
             return shapes.as_model(function, result)
-        if self.name == "qlearning":
+        if isinstance(result, tuple | list):
             return shapes.as_qualities_and_policy(function, result)
         return shapes.as_qualities(function, result)
 
@@ -51,7 +51,7 @@ def own_learners(folder: Path) -> dict[str, OwnLearner]:
     """Those that the student has started."""
     learners = {
         name: OwnLearner(name, folder)
-        for name in TARGETS
+        for name in all_learners()
         if name.lower() in EXERCISES and not is_untouched(EXERCISES[name.lower()], folder)
     }
     if not learners:

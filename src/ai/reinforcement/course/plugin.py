@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from ai.reinforcement._support.text import printable
 from ai.reinforcement.course import solutions
 from ai.reinforcement.course.catalogue import EXERCISES, Exercise
 from ai.reinforcement.course.checks.verdicts import new_notebook
@@ -17,7 +18,6 @@ from ai.reinforcement.course.diagnosis import Test, diagnose
 from ai.reinforcement.course.feedback import Feedback, describe
 from ai.reinforcement.course.stubs import is_untouched
 from ai.reinforcement.course.supervision import supervised
-from ai.reinforcement.text import printable
 
 DIAGNOSED = ("wrong answer", "exception", "endless loop")
 

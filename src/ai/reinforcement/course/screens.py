@@ -6,11 +6,11 @@ from textwrap import fill
 
 from rich.console import Console
 
+from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.catalogue import NOT_STARTED, Exercise
 from ai.reinforcement.course.checker import Report
 from ai.reinforcement.course.grading import reports as grading
 from ai.reinforcement.course.stubs import without_markers
-from ai.reinforcement.text import printable
 
 
 def say(text: str, style: str = "") -> None:

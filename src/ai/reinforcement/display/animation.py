@@ -17,6 +17,7 @@ from ai.reinforcement.display.plots import Qualities, figure_for, value_limits, 
 from ai.reinforcement.display.style import as_label, check_picture_path, new_figure
 from ai.reinforcement.experiments.comparison import Comparison
 from ai.reinforcement.experiments.stages import stages_of
+from ai.reinforcement.grid_layout import layout_of
 from ai.reinforcement.mdp_types import MDPProblem
 
 FRAME_MILLISECONDS = 400
@@ -44,7 +45,7 @@ def animate_comparison(comparison: Comparison, path: str | PathLike[str]) -> Non
         labels = [finished[index].setting.label.replace(" (", "\n(") for index in indices]
         panels += [(label, run, limits) for label, run in zip(labels, runs, strict=True)]
         panels.append((f"exact: {target}", [exact], limits))
-    layout = getattr(mdp, "layout", None)
+    layout = layout_of(mdp)
     size = panel_size(layout, 0.7) if layout else (4.6, 3.4)
     nb_columns = min(ceil(sqrt(len(panels) * 1.4 * size[1] / size[0])), len(panels))
     figure, axes = new_figure(ceil(len(panels) / nb_columns), nb_columns, size)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ai.reinforcement.display.numbers import short
 from ai.reinforcement.display.style import SCALE, as_label
-from ai.reinforcement.grid.layout import DIRECTIONS, Cell, GridLayout
+from ai.reinforcement.grid_layout import DIRECTIONS, Cell, GridLayout
 from ai.reinforcement.mdp_types import QualitiesMapping
 from ai.reinforcement.planning.results import best_actions
 

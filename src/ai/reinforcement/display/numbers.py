@@ -3,8 +3,8 @@
 from math import isfinite
 from typing import Any
 
+from ai.reinforcement._support.ordering import plain
 from ai.reinforcement.experiments.comparison import Comparison
-from ai.reinforcement.ordering import plain
 from ai.reinforcement.planning.results import Solution, best_actions
 
 

@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ai.reinforcement._support.ordering import as_sequence
 from ai.reinforcement.display import maps
 from ai.reinforcement.display.maps import Limits
 from ai.reinforcement.display.style import COLOURS, MARKERS, as_label, new_figure, or_new_axes
+from ai.reinforcement.grid_layout import layout_of
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
-from ai.reinforcement.ordering import as_sequence
 from ai.reinforcement.planning.results import best_actions, highest_qualities
 
 Qualities = QualitiesMapping[Any]
@@ -30,7 +31,7 @@ def plot_values(
 
 def values_painter(mdp: MDPProblem, ax: Axes, limits: Limits) -> Callable[[Qualities], None]:
     """Draw the axes, and return what paints values on them."""
-    if (layout := getattr(mdp, "layout", None)) is not None:
+    if (layout := layout_of(mdp)) is not None:
         return maps.Map(ax, layout, limits, "value").paint_values
     states = _playable(mdp)
     _label(ax, states, "state", "value").set_xlim(-0.6, len(states) - 0.4)
@@ -58,7 +59,7 @@ def plot_qualities(
 ) -> Axes:
     """A map with a triangle for each action, or else a mark for each action of each state."""
     ax = or_new_axes(ax)
-    if (layout := getattr(mdp, "layout", None)) is not None:
+    if (layout := layout_of(mdp)) is not None:
         limits = limits or _span(qualities.values())
         maps.Map(ax, layout, limits, "quality").paint_qualities(qualities)
         return ax
@@ -106,7 +107,7 @@ def draw_solution(mdp: MDPProblem, qualities: Qualities) -> Figure:
 
 def draw_beside_exact(mdp: MDPProblem, rows: Mapping[str, tuple[Qualities, Qualities]]) -> Figure:
     """A figure that shows each labelled (estimate, exact qualities) side by side."""
-    if (layout := getattr(mdp, "layout", None)) is None:
+    if (layout := layout_of(mdp)) is None:
         figure, axes = new_figure(len(rows), 1, (8, 3.2))
         for ax, (label, (estimate, exact)) in zip(axes, rows.items(), strict=True):
             plot_against_exact({"learned": estimate}, exact, ax).set_title(as_label(label))
@@ -125,7 +126,7 @@ def figure_for(
     mdp: MDPProblem, nb_panels: int, cell_inches: float = 0.8
 ) -> tuple[Figure, list[Axes]]:
     """Wide grids are stacked, and anything else goes side by side."""
-    if (layout := getattr(mdp, "layout", None)) is None:
+    if (layout := layout_of(mdp)) is None:
         return new_figure(1, nb_panels)
     panel = maps.panel_size(layout, cell_inches)
     is_wide = layout.shape[1] > 1.4 * layout.shape[0] and layout.shape[1] > 6

@@ -7,8 +7,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ai.reinforcement.ordering import plain
-from ai.reinforcement.text import printable
+from ai.reinforcement._support.ordering import plain
+from ai.reinforcement._support.text import printable
 
 # Okabe and Ito's palette. Lines and markers differ too, so that colour is never the only cue.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9"]

@@ -17,14 +17,14 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from ai.reinforcement._support.ordering import plain
+from ai.reinforcement._support.text import printable
 from ai.reinforcement.display.numbers import short
 from ai.reinforcement.experiments.comparison import Comparison, Performance
-from ai.reinforcement.grid.layout import Cell, GridLayout
+from ai.reinforcement.grid_layout import Cell, GridLayout, layout_of
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.ordering import plain
 from ai.reinforcement.planning.results import Solution, best_actions
 from ai.reinforcement.tabular_mdp import starts_of
-from ai.reinforcement.text import printable
 
 NO_WAY_OUT = "-inf"
 ARROWS = {"W": "←", "N": "↑", "S": "↓", "E": "→"}
@@ -38,7 +38,7 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
     console, values = console or Console(), solution.values
     best = best_actions(solution.qualities)
     doomed = [state for state, value in values.items() if value == -inf]
-    if (layout := getattr(mdp, "layout", None)) is not None:
+    if (layout := layout_of(mdp)) is not None:
         _show_grid(console, layout, values, best)
         idle = ((cell, state) for cell, state in layout.states.items() if state not in best)
         if walled_in := [state for (row, column), state in idle if layout.rows[row][column] == "."]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.mdp_types import QualitiesMapping
 from ai.reinforcement.tabular_mdp import Floats

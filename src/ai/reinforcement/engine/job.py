@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypedDict
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.ordering import as_sequence, in_fixed_order
 from ai.reinforcement.decay import Decay
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.history import History
-from ai.reinforcement.environment_types import Environment
-from ai.reinforcement.ordering import as_sequence, in_fixed_order
+from ai.reinforcement.environment_types import Environment, LiveEnvironment
 from ai.reinforcement.tabular_mdp import TabularMDP
 
 LearningRate: TypeAlias = float | Decay | None
@@ -44,9 +44,9 @@ class Job:
     environment: Environment[Any]
     state_: Any
     policy: Any
-    discount: float
-    nb_rounds: int
-    learning_rate: LearningRate
+    discount: float = 1.0
+    nb_rounds: int = 1
+    learning_rate: LearningRate = None
     parameters: dict[str, Any] = field(default_factory=dict)  # the agent's own fields
     starts: Iterable[Any] | None = None
     progress: bool | None = None
@@ -91,7 +91,8 @@ class Job:
             self.starts = as_sequence(self.starts)
             if not self.starts:
                 raise ValueError("starts must list at least one state")
-        if (own_start := getattr(self.environment, "only_start", None)) is not None:
+        if isinstance(self.environment, LiveEnvironment):
+            own_start = self.environment.only_start
             if self.starts not in (None, (own_start,)):
                 raise ValueError("starts cannot be chosen: this environment picks its own")
             self.starts = (own_start,)

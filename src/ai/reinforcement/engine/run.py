@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement.engine.job import Job, start_weights
-from ai.reinforcement.engine.loop import Cursor, Rounds, advance
 from ai.reinforcement.engine.object_world import ObjectWorld
+from ai.reinforcement.engine.rounds import Cursor, Rounds, advance
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import allocate_tables
 from ai.reinforcement.engine.table_world import TableBinding, UnplayableError
+from ai.reinforcement.engine.world import Starts
 
 ENDLESS = 1_000_000
 WATCHED = 1_000  # the last steps before ENDLESS are played one by one, to see where they go
@@ -36,8 +37,7 @@ class Run:
             **job.parameters,
         )
         self.rounds = self._plan_rounds()
-        nb_starts = len(job.first_starts)
-        self.cursor = Cursor(nb_known=nb_starts, round=0 if nb_starts else job.nb_rounds)
+        self.cursor = Cursor(round=0 if job.first_starts else job.nb_rounds)
         self.snapshots: dict[int, Snapshot] = {}
         self._slice_steps = 2_000
         self._circled: Counter[int] = Counter()
@@ -81,8 +81,7 @@ class Run:
         weights = start_weights(job.environment, None if job.starts is None else job.first_starts)
         nb_records = 0 if job.history is None else job.nb_rounds
         return Rounds(
-            starts,
-            is_new,
+            Starts(starts, storage.sequence(np.array([len(numbers)])), is_new),
             max_steps=min(job.max_steps or 0, 2**62),
             epsilon=job.epsilon or job.step_size,
             sets_epsilon=job.epsilon is not None,

@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.reinforcement.random_stream import RandomStream
+from ai.reinforcement._support.random_stream import RandomStream
 
 Number = TypeVar("Number", int, float)
 PairTable: TypeAlias = list[list[Number]]  # table[state][action]

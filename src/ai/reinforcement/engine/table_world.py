@@ -10,18 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from ai.reinforcement._support.choosing import UNMAPPED, drawn_index
+from ai.reinforcement._support.ordering import plain
+from ai.reinforcement._support.random_stream import RandomStream
+from ai.reinforcement._support.stock import is_stock
 from ai.reinforcement.engine.storage import Storage
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP, follows_its_table
-from ai.reinforcement.ordering import plain
-from ai.reinforcement.policies import (
-    UNMAPPED,
-    EpsilonGreedyPolicy,
-    PolicyFromMapping,
-    RandomPolicy,
-    drawn_index,
-)
-from ai.reinforcement.random_stream import RandomStream
-from ai.reinforcement.stock import is_stock
+from ai.reinforcement.mdp_types import RandomPolicy
+from ai.reinforcement.policies import EpsilonGreedyPolicy, PolicyFromMapping
 
 UNPLAYABLE = -2
 

@@ -7,17 +7,17 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from ai.reinforcement.engine import loops
-from ai.reinforcement.engine.arrays import ArrayStorage
+from ai.reinforcement._support.progress import ProgressBar
+from ai.reinforcement.engine.compiled import loops
+from ai.reinforcement.engine.compiled.arrays import ArrayStorage
 from ai.reinforcement.engine.job import Job
-from ai.reinforcement.engine.loop import advance
 from ai.reinforcement.engine.object_world import ObjectWorld
+from ai.reinforcement.engine.rounds import advance
 from ai.reinforcement.engine.run import Run
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import ListStorage
 from ai.reinforcement.engine.table_world import TableBinding, has_tables
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
-from ai.reinforcement.progress import ProgressBar
 
 Result = TypeVar("Result")
 

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.progress import ProgressBar
 from ai.reinforcement.experiments.comparison import Comparison, Performance
+from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.sizing import default_settings, make_plan
 from ai.reinforcement.experiments.surprises import explain_surprises
-from ai.reinforcement.experiments.targets import Targets
 from ai.reinforcement.experiments.trial import Trial, run_trial
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
-from ai.reinforcement.problems import LiveProblem
-from ai.reinforcement.progress import ProgressBar
+from ai.reinforcement.problems.loading import LiveProblem
 from ai.reinforcement.tabular_mdp import tabulate
 
 PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
@@ -46,8 +46,10 @@ def compare(
     listed = seeds if isinstance(seeds, Iterable) else range(arguments.whole("seeds", seeds))
     seeds = [arguments.whole("seeds", seed, least=None) for seed in listed]
     settings = [settings] if isinstance(settings, Setting | str) else settings
-    sized = problem if isinstance(problem, LiveProblem) else Targets(tabulate(problem), discount)
-    targets = sized if isinstance(sized, Targets) else None
+    sized = (
+        problem if isinstance(problem, LiveProblem) else ExactAnswers(tabulate(problem), discount)
+    )
+    targets = sized if isinstance(sized, ExactAnswers) else None
     chosen = [Setting.parse(item) if isinstance(item, str) else item for item in settings or []]
     chosen = chosen or default_settings(sized, mine or {})
     chosen = [twin for setting in chosen for twin in setting.with_twin(mine or {})]
@@ -130,7 +132,7 @@ def _run(plan: Plan, tasks: list[_Task], progress: bool | None) -> list[tuple[_T
 
 
 def _fill_in(
-    performance: Performance, results: list[Trial | str], plan: Plan, targets: Targets | None
+    performance: Performance, results: list[Trial | str], plan: Plan, targets: ExactAnswers | None
 ) -> None:
     failures = [result for result in results if isinstance(result, str)]
     trials = [result for result in results if isinstance(result, Trial)]

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement.engine.job import start_weights
-from ai.reinforcement.engine.loop import CUT_MESSAGE, CutEpisodeError
 from ai.reinforcement.engine.run import ENDLESS, EndlessEpisodeError
-from ai.reinforcement.environment_types import Environment, Frame, Outcome
+from ai.reinforcement.engine.world import CUT_MESSAGE, CutEpisodeError
+from ai.reinforcement.environment_types import Environment, Frame, LiveEnvironment, Outcome
 from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.mdp_types import Policy
 
@@ -60,7 +60,9 @@ class Referee(Environment[Any]):
         """`rest` is None for a learner that needs whole episodes."""
         self._environment, self._max_steps = environment, max_steps
         self._rest = rest
-        self._may_cut = max_steps is not None or hasattr(environment, "is_cut")
+        self._live = environment if isinstance(environment, LiveEnvironment) else None
+        self._may_cut = max_steps is not None or self._live is not None
+        starts = [self._live.only_start] if self._live else starts
         self.entrance = start if starts is None else Offstage.DOOR
         self._starts = list(starts or [start])
         self._met = set(self._starts) if starts is None else None
@@ -77,6 +79,8 @@ class Referee(Environment[Any]):
         self.likely_rounds = rounds + 2 * (len(self._starts) > 1)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "only_start":  # that is for the referee to know
+            raise AttributeError(name)
         return getattr(self._environment, name)
 
     @property
@@ -123,8 +127,7 @@ class Referee(Environment[Any]):
 
     def _begin(self) -> Any:
         self._current, self._length, self._is_playing = self._next, 0, True
-        reset = getattr(self._environment, "reset", None)
-        return reset() if reset else self._starts[self._current[1]]
+        return self._live.reset() if self._live else self._starts[self._current[1]]
 
     def _step(self, state: Any, action: Any) -> Outcome[Any]:
         next_state, reward = self._environment.outcome_from_state_and_action(state, action)
@@ -141,7 +144,7 @@ class Referee(Environment[Any]):
         if self._met is not None and next_state not in self._met:
             self._met.add(next_state)
             self._starts.append(next_state)
-        if self._length == self._max_steps or getattr(self._environment, "is_cut", False):
+        if self._length == self._max_steps or (self._live and self._live.is_cut):
             if self._rest is None:
                 raise Whistle(CutEpisodeError(CUT_MESSAGE))
             reward += self._rest.after_cut(self._environment, self._policy)

@@ -1,35 +1,13 @@
 """A learner with its settings, and what it should converge to."""
 
 import ast
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any
 
-import ai.reinforcement
-from ai.reinforcement import arguments
-from ai.reinforcement.text import suggestion
-
-Target = Literal["model", "random policy", "optimal", "epsilon-greedy"]
-
-PLAYING_AT_RANDOM: dict[str, Target] = {
-    "model_based_Monte_Carlo": "model",
-    "model_free_Monte_Carlo": "random policy",
-    "sarsa": "random policy",
-    "qlearning": "optimal",
-}
-STEERING: dict[str, Target] = {
-    "qlearning_with_update": "optimal",
-    "double_qlearning": "optimal",
-    "dyna_q": "optimal",
-    "monte_carlo_control": "epsilon-greedy",
-    "sarsa_with_update": "epsilon-greedy",
-    "expected_sarsa": "epsilon-greedy",
-    "n_step_sarsa": "epsilon-greedy",
-    "sarsa_lambda": "epsilon-greedy",
-}
-TARGETS = PLAYING_AT_RANDOM | STEERING
-OPEN_TO_SETTINGS = ("learning_rate", "n", "lambda_", "nb_planning_steps")
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.text import suggestion
+from ai.reinforcement.learners.description import Aim, Description, all_learners
 
 
 @dataclass
@@ -44,9 +22,10 @@ class Setting:
     function: Callable[..., Any] | None = None
 
     def __post_init__(self) -> None:
-        names = {name.lower(): name for name in TARGETS}
+        known = all_learners()
+        names = {name.lower(): name for name in known}
         if (key := self.learner.lower().replace("-", "_")) not in names:
-            advice = suggestion(self.learner, TARGETS) or f" They are: {', '.join(TARGETS)}."
+            advice = suggestion(self.learner, known) or f" They are: {', '.join(sorted(known))}."
             raise ValueError(f"there is no learner {self.learner!r}.{advice}")
         self.learner = names[key]
         for name in self.parameters:
@@ -69,31 +48,30 @@ class Setting:
         return [self] if own is None else [self, replace(self, function=own)]
 
     @property
-    def library_learner(self) -> Callable[..., Any]:
-        return getattr(ai.reinforcement, self.learner)  # type: ignore[no-any-return]
+    def description(self) -> Description:
+        return all_learners()[self.learner]
 
     @property
     def accepted(self) -> list[str]:
-        own = inspect.signature(self.library_learner).parameters
-        names = [name for name in OPEN_TO_SETTINGS if name in own]
-        return names + ["initial_quality"] * (self.target != "model") + ["epsilon"] * self.steers
+        own = list(self.description.defaults)
+        return own + ["initial_quality"] * (self.target != "model") + ["epsilon"] * self.steers
 
     @property
-    def target(self) -> Target:
-        return TARGETS[self.learner]
+    def target(self) -> Aim:
+        return self.description.aim
 
     @property
     def steers(self) -> bool:
-        return self.learner in STEERING
+        return self.description.agent.steers
 
     @property
     def needs_whole_episodes(self) -> bool:
-        return "monte_carlo" in self.learner.lower()
+        return self.description.agent.needs_whole_episodes
 
     @property
     def step_size(self) -> Any:
         """None stands for 1/N."""
-        return self.parameters.get("learning_rate", 0.2 if self.steers else None)
+        return (self.description.defaults | self.parameters).get("learning_rate")
 
     @property
     def epsilon(self) -> float:

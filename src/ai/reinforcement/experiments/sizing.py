@@ -5,15 +5,20 @@ from functools import partial
 from itertools import islice
 from statistics import fmean
 
-from ai.reinforcement import arguments
-from ai.reinforcement.engine.loops import can_compile
+from ai.reinforcement._support import arguments
+from ai.reinforcement.engine.compiled.loops import can_compile
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan
-from ai.reinforcement.experiments.settings import PLAYING_AT_RANDOM, STEERING, Setting
-from ai.reinforcement.experiments.targets import Targets
-from ai.reinforcement.policies import RandomPolicy
-from ai.reinforcement.problems import LiveProblem
+from ai.reinforcement.experiments.settings import Setting
+from ai.reinforcement.mdp_types import RandomPolicy
+from ai.reinforcement.problems.loading import LiveProblem
 
+BY_DEFAULT = (
+    *("model_based_Monte_Carlo", "model_free_Monte_Carlo", "sarsa", "qlearning"),
+    *("qlearning_with_update:learning_rate=1/N", "qlearning_with_update:learning_rate=0.2"),
+)
+FOR_HARD_PROBLEMS = "qlearning_with_update", "sarsa_with_update"
 DEFAULT_STEPS = 35_000  # for each run: the whole default comparison then takes a few seconds
 BUDGETS: tuple[int, ...] = (100, 200, 500, 1_000)  # rounds
 HARD_STEPS = 2_000  # of random play in a round, above which only steering learners get anywhere
@@ -23,19 +28,16 @@ LIVE_STEP, LIVE_RESET = 1.5, 12  # what they cost, in steps on a table
 COMPILED_STEPS = 5_000_000  # in all, from which compiling pays
 
 
-def default_settings(problem: Targets | LiveProblem, mine: Collection[str]) -> list[Setting]:
+def default_settings(problem: ExactAnswers | LiveProblem, mine: Collection[str]) -> list[Setting]:
     """The course's learners, or those that steer where random play would get nowhere."""
-    if isinstance(problem, LiveProblem) or _is_hard(problem):
-        settings = [Setting(name) for name in ("qlearning_with_update", "sarsa_with_update")]
-    else:
-        steering = [Setting("qlearning_with_update", {"learning_rate": r}) for r in (None, 0.2)]
-        settings = [*map(Setting, PLAYING_AT_RANDOM), *steering]
-    listed = {setting.learner for setting in settings}
-    return settings + [Setting(name) for name in STEERING if name in mine and name not in listed]
+    is_hard = isinstance(problem, LiveProblem) or _is_hard(problem)
+    settings = [Setting.parse(text) for text in (FOR_HARD_PROBLEMS if is_hard else BY_DEFAULT)]
+    others = sorted(set(mine) - {setting.learner for setting in settings})
+    return settings + [setting for setting in map(Setting, others) if setting.steers]
 
 
 def make_plan(
-    problem: Targets | LiveProblem,
+    problem: ExactAnswers | LiveProblem,
     settings: list[Setting],
     *,
     nb_seeds: int,
@@ -67,7 +69,7 @@ def make_plan(
     plan.nb_steps = round_steps * plan.rounds
     nb_trials = nb_seeds * sum(setting.function is None for setting in settings)
     is_long = plan.nb_steps * nb_trials > COMPILED_STEPS
-    plan.compiled = isinstance(problem, Targets) and is_long and can_compile()
+    plan.compiled = isinstance(problem, ExactAnswers) and is_long and can_compile()
     return plan
 
 
@@ -78,5 +80,5 @@ def _pilot_steps(problem: LiveProblem) -> float:
     return fmean(len(list(islice(frames, STEERED_STEPS))) for frames in episodes)
 
 
-def _is_hard(targets: Targets) -> bool:
+def _is_hard(targets: ExactAnswers) -> bool:
     return sum(targets.steps_at_random.values()) > HARD_STEPS

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.experiments.comparison import Comparison
+from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.targets import Targets
 from ai.reinforcement.experiments.trial import estimates_after
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
 from ai.reinforcement.planning.model import Model
@@ -57,7 +57,7 @@ def qualities_by_round(
 
 def stages_of(comparison: Comparison, mdp: MDPProblem) -> dict[str, list[QualitiesMapping[Any]]]:
     """At each stage, the qualities of every learner that finished, on the first seed."""
-    targets = Targets(tabulate(mdp), comparison.discount)
+    targets = ExactAnswers(tabulate(mdp), comparison.discount)
     plan = _plan(targets.table, comparison.discount, comparison.from_start, comparison.max_steps)
     counts = np.unique(np.geomspace(1, comparison.rounds, 12).round().astype(int)).tolist()
     settings = [each.setting for each in comparison.performances if each.failure is None]

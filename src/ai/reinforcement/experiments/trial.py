@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from ai.reinforcement.engine.history import History
-from ai.reinforcement.engine.loop import CutEpisodeError
 from ai.reinforcement.engine.run import EndlessEpisodeError
+from ai.reinforcement.engine.world import CutEpisodeError
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
 from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
+from ai.reinforcement.mdp_types import RandomPolicy
+from ai.reinforcement.policies import EpsilonGreedyPolicy
 
 
 @dataclass
@@ -51,29 +52,25 @@ def estimates_after(plan: Plan, setting: Setting, seed: int, rounds: list[int]) 
     if setting.function is not None:
         return [_learn_refereed(plan, setting, seed, count)[0] for count in rounds]
     _learn(plan, setting, seed, max(rounds), history := History(rounds))
-    return [_estimate(setting, result) for result in history.estimates]
+    return [_without_policy(result) for result in history.estimates]
 
 
 def _learn(plan: Plan, setting: Setting, seed: int, rounds: int, history: History) -> Any:
     options: dict[str, Any] = {"starts": plan.starts, "compiled": plan.compiled, "history": history}
     if not setting.needs_whole_episodes:
         options["max_steps"] = plan.max_steps
-    environment = plan.make_environment(seed=seed)
-    start = getattr(environment, "only_start", plan.start)
-    learner = _bound(setting.library_learner, plan, setting, seed)
-    return learner(environment, start, rounds, progress=False, **options)
+    learner = _bound(setting.description.function, plan, setting, seed)
+    return learner(plan.make_environment(seed=seed), plan.start, rounds, progress=False, **options)
 
 
 def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tuple[Any, Referee]:
     def make_referee(kind: type[Referee]) -> Referee:
         environment, is_whole = plan.make_environment(seed=seed), setting.needs_whole_episodes
-        start = getattr(environment, "only_start", plan.start)
-        starts = [start] if hasattr(environment, "only_start") else plan.starts
         max_steps = None if is_whole else plan.max_steps
         rest = None if is_whole else Rest(setting, plan.discount)
-        return kind(environment, start, starts, rounds, max_steps, rest)
+        return kind(environment, plan.start, plan.starts, rounds, max_steps, rest)
 
-    learner = _bound(setting.function or setting.library_learner, plan, setting, seed)
+    learner = _bound(setting.function or setting.description.function, plan, setting, seed)
     estimate, referee = refereed(
         lambda referee, nb_rounds: learner(referee, referee.entrance, nb_rounds), make_referee
     )
@@ -103,13 +100,13 @@ def _bound(
         if isinstance(environment, Referee):
             environment.admit(policy)
         result = learner(environment, start, policy, nb_episodes_per_state=rounds, **own, **options)
-        return _estimate(setting, result)
+        return _without_policy(result)
 
     return learn
 
 
-def _estimate(setting: Setting, result: Any) -> Any:
-    return result[0] if setting.learner == "qlearning" else result
+def _without_policy(result: Any) -> Any:
+    return result[0] if isinstance(result, tuple | list) else result
 
 
 def _binned(plan: Plan, returns: Any) -> list[float]:

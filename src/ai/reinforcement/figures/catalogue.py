@@ -4,7 +4,7 @@ from importlib import import_module
 
 from matplotlib.figure import Figure
 
-from ai.reinforcement.text import suggestion
+from ai.reinforcement._support.text import suggestion
 
 NAMES = ("gambler", "random_walk", "windy", "cliff", "maximisation_bias", "dyna_maze")
 

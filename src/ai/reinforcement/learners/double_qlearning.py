@@ -4,6 +4,8 @@
 
 A coin decides at each step which table is A. A maximum of noisy estimates is too high on average;
 the other table's noise is independent, so its verdict is not.
+
+The plain version of its nearest kin is `corrections/qlearning_with_update.py`.
 """
 
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import PairTable, argmax, per_pair, quality_table
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
@@ -31,20 +34,21 @@ class DoubleQLearning(Agent):
         self, state: int, action: int, reward: float, next_state: int, next_action: int
     ) -> None:
         if next(self.policy.draws) < 0.5:
-            learner, judge, counts = self.heads, self.tails, self.heads_counts
+            pupil, judge, counts = self.heads, self.tails, self.heads_counts
         else:
-            learner, judge, counts = self.tails, self.heads, self.tails_counts
-        favourite = argmax(learner[next_state], next(self.policy.tie_draws))
+            pupil, judge, counts = self.tails, self.heads, self.tails_counts
+        favourite = argmax(pupil[next_state], next(self.policy.tie_draws))
         target = reward + self.discount * judge[next_state][favourite]
         step_size = self.step_size.at(counts[state][action])
-        learner[state][action] += step_size * (target - learner[state][action])
+        pupil[state][action] += step_size * (target - pupil[state][action])
         counts[state][action] += 1
 
-        self.qualities[state][action] = (learner[state][action] + judge[state][action]) / 2
+        self.qualities[state][action] = (pupil[state][action] + judge[state][action]) / 2
         self.counts[state][action] += 1
         self.make_greedy(state)
 
 
+@learner(DoubleQLearning, aim="optimal")
 def double_qlearning(
     environment: Environment[S],
     state_: S,
@@ -55,5 +59,14 @@ def double_qlearning(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """The optimal qualities, as the mean of the two tables. Rewrites `policy.policy_mapping`."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(DoubleQLearning, *setting, **options), Snapshot.qualities)
+    job = Job(
+        DoubleQLearning,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

@@ -4,19 +4,22 @@
 
 is applied to the real step, then to pairs drawn from those tried. The model keeps the latest
 outcome of each pair, so it is right only where moves are certain.
+
+The plain version of its nearest kin is `corrections/qlearning_with_update.py`.
 """
 
 from dataclasses import dataclass
 from math import floor
 from typing import Any, ClassVar, Unpack
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.qlearning import QLearning
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
@@ -46,6 +49,7 @@ class DynaQ(Agent):
             self.qlearn(state, action, reward, next_state, next_action)
 
 
+@learner(DynaQ, aim="optimal")
 def dyna_q(
     environment: Environment[S],
     state_: S,
@@ -58,5 +62,15 @@ def dyna_q(
 ) -> QualitiesMapping[S]:
     """The optimal qualities of a deterministic problem. Rewrites `policy.policy_mapping`."""
     parameters = {"nb_planning_steps": arguments.whole("nb_planning_steps", nb_planning_steps)}
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(DynaQ, *setting, parameters, **options), Snapshot.qualities)
+    job = Job(
+        DynaQ,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        parameters=parameters,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

@@ -3,17 +3,20 @@
     Q(s, a) <- Q(s, a) + alpha * (r + gamma * sum of pi(a' | s') * Q(s', a') - Q(s, a))
 
 where pi is the epsilon-greedy policy that `policy.policy_mapping` and `policy.epsilon` describe.
+
+The plain version is `corrections/expected_sarsa.py`.
 """
 
 from typing import Unpack
 
+from ai.reinforcement._support.choosing import index_probability
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
-from ai.reinforcement.policies import index_probability
 
 
 class ExpectedSarsa(Agent):
@@ -30,6 +33,7 @@ class ExpectedSarsa(Agent):
         self.move_towards(state, action, reward + self.discount * expected)
 
 
+@learner(ExpectedSarsa, aim="epsilon-greedy")
 def expected_sarsa(
     environment: Environment[S],
     state_: S,
@@ -40,5 +44,14 @@ def expected_sarsa(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(ExpectedSarsa, *setting, **options), Snapshot.qualities)
+    job = Job(
+        ExpectedSarsa,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

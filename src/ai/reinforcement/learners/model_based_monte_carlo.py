@@ -2,6 +2,8 @@
 
 probability(s, a, s') = count(s, a, s') / count(s, a)
 reward(s, a, s') = the mean of the rewards seen on (s, a, s')
+
+The plain version is `corrections/model_based_monte_carlo.py`.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,14 +11,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Unpack
 
+from ai.reinforcement._support.ordering import as_sequence
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, RunOptions
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import TransitionTable, per_transition
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import MDPMapping, Policy, S, StateActionNextStateMetric
-from ai.reinforcement.ordering import as_sequence
 
 
 @dataclass(kw_only=True)
@@ -34,6 +37,7 @@ class ModelBasedMonteCarlo(Agent):
         self.reward_sums[state, action, next_state] += reward
 
 
+@learner(ModelBasedMonteCarlo, aim="model")
 def model_based_Monte_Carlo(
     environment: Environment[S],
     state_: S,
@@ -42,8 +46,14 @@ def model_based_Monte_Carlo(
     **options: Unpack[RunOptions],
 ) -> MDPMapping:
     """The MDP as the episodes showed it: the states met, and the actions tried."""
-    setting = environment, state_, policy, 1.0, nb_episodes_per_state, None
-    job = Job(ModelBasedMonteCarlo, *setting, **options)
+    job = Job(
+        ModelBasedMonteCarlo,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        nb_rounds=nb_episodes_per_state,
+        **options,
+    )
     return train(job, partial(_model, state_, not job.first_starts))
 
 

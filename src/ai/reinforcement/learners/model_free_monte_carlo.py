@@ -2,6 +2,8 @@
 
 u = r(1) + gamma * r(2) + gamma^2 * r(3) + ...     from the pair's first visit in an episode
 Q(s, a) <- Q(s, a) + alpha * (u - Q(s, a))
+
+The plain version is `corrections/model_free_monte_carlo.py`.
 """
 
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
@@ -40,6 +43,7 @@ class MonteCarlo(Agent):
         self.episode.clear()
 
 
+@learner(MonteCarlo, aim="random policy")
 def model_free_Monte_Carlo(
     environment: Environment[S],
     state_: S,
@@ -51,5 +55,14 @@ def model_free_Monte_Carlo(
     **options: Unpack[QualityOptions],
 ) -> QualitiesMapping[S]:
     """The policy's qualities, for the pairs that were tried."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(MonteCarlo, *setting, **options), Snapshot.qualities)
+    job = Job(
+        MonteCarlo,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

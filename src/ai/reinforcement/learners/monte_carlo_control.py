@@ -2,6 +2,8 @@
 
 Q(s, a) <- Q(s, a) + alpha * (u - Q(s, a))     where u is the return from the first visit
 policy_mapping[s] <- argmax Q(s, .)
+
+The plain version of its nearest kin is `corrections/model_free_monte_carlo.py`.
 """
 
 from typing import Unpack
@@ -10,6 +12,7 @@ from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.model_free_monte_carlo import MonteCarlo
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
@@ -18,6 +21,7 @@ class MonteCarloControl(MonteCarlo):
     steers = True
 
 
+@learner(MonteCarloControl, aim="epsilon-greedy")
 def monte_carlo_control(
     environment: Environment[S],
     state_: S,
@@ -31,5 +35,14 @@ def monte_carlo_control(
 
     It needs whole episodes: one that `max_steps` cuts is an error.
     """
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(MonteCarloControl, *setting, **options), Snapshot.qualities)
+    job = Job(
+        MonteCarloControl,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

@@ -3,18 +3,21 @@
     target = r(1) + gamma * r(2) + ... + gamma^(n-1) * r(n) + gamma^n * Q(s(n), a(n))
 
 One step is SARSA, and a whole episode is Monte Carlo.
+
+The plain version is `corrections/n_step_sarsa.py`.
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, frames
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
@@ -46,6 +49,7 @@ class NStepSarsa(Agent):
         self.move_towards(state, action, target)
 
 
+@learner(NStepSarsa, aim="epsilon-greedy")
 def n_step_sarsa(
     environment: Environment[S],
     state_: S,
@@ -58,5 +62,15 @@ def n_step_sarsa(
 ) -> QualitiesMapping[S]:
     """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
     parameters = {"nb_steps": arguments.whole("n", n, least=1)}
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(NStepSarsa, *setting, parameters, **options), Snapshot.qualities)
+    job = Job(
+        NStepSarsa,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        parameters=parameters,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

@@ -1,6 +1,8 @@
 """Q-learning: learn the optimal qualities, whatever policy is played.
 
 Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
+
+The plain version is `corrections/qlearning.py`.
 """
 
 from typing import Any, Unpack
@@ -10,6 +12,7 @@ from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, PolicyMapping, QualitiesMapping, S
 
 
@@ -21,6 +24,7 @@ class QLearning(Agent):
         self.move_towards(state, action, target)
 
 
+@learner(QLearning, aim="optimal")
 def qlearning(
     environment: Environment[S],
     state_: S,
@@ -32,8 +36,17 @@ def qlearning(
     **options: Unpack[Options],
 ) -> tuple[QualitiesMapping[S], PolicyMapping]:
     """The optimal qualities, and the policy that plays the best of the actions tried."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(QLearning, *setting, **options), _with_policy)
+    job = Job(
+        QLearning,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, _with_policy)
 
 
 def best_tried_actions(qualities: QualitiesMapping[S]) -> PolicyMapping:

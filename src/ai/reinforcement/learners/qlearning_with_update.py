@@ -2,6 +2,8 @@
 
 Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
 policy_mapping[s] <- argmax Q(s, .)
+
+The plain version is `corrections/qlearning_with_update.py`.
 """
 
 from typing import Unpack
@@ -10,6 +12,7 @@ from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.qlearning import QLearning
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
@@ -18,6 +21,7 @@ class QLearningWithUpdate(QLearning):
     steers = True
 
 
+@learner(QLearningWithUpdate, aim="optimal")
 def qlearning_with_update(
     environment: Environment[S],
     state_: S,
@@ -30,5 +34,14 @@ def qlearning_with_update(
     """The optimal qualities. Also starts from the states of `policy.policy_mapping`, and
     rewrites that mapping in place.
     """
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(QLearningWithUpdate, *setting, **options), Snapshot.qualities)
+    job = Job(
+        QLearningWithUpdate,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

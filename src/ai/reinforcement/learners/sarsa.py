@@ -3,6 +3,8 @@
     Q(s, a) <- Q(s, a) + alpha * (r + gamma * Q(s', a') - Q(s, a))
 
 where a' is the action that is really played next.
+
+The plain version is `corrections/sarsa.py`.
 """
 
 from typing import Unpack
@@ -12,6 +14,7 @@ from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
@@ -25,6 +28,7 @@ class Sarsa(Agent):
         self.move_towards(state, action, target)
 
 
+@learner(Sarsa, aim="random policy")
 def sarsa(
     environment: Environment[S],
     state_: S,
@@ -36,5 +40,14 @@ def sarsa(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """The policy's qualities, for the pairs that were tried."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(Sarsa, *setting, **options), Snapshot.qualities)
+    job = Job(
+        Sarsa,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

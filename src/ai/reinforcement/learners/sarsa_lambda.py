@@ -5,18 +5,21 @@
     for every pair:  Q <- Q + alpha * surprise * trace,  then  trace <- gamma * lambda * trace
 
 Traces are replaced rather than added up, which keeps large step sizes stable.
+
+The plain version of its nearest kin is `corrections/sarsa_with_update.py`.
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 FADED = 1e-9  # a trace this small is dropped, so that a step need not visit every pair
@@ -59,6 +62,7 @@ class SarsaLambda(Agent):
         self.traces[state][action] = 0.0
 
 
+@learner(SarsaLambda, aim="epsilon-greedy")
 def sarsa_lambda(
     environment: Environment[S],
     state_: S,
@@ -71,5 +75,15 @@ def sarsa_lambda(
 ) -> QualitiesMapping[S]:
     """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
     parameters = {"lambda_": arguments.fraction("lambda_", lambda_)}
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(SarsaLambda, *setting, parameters, **options), Snapshot.qualities)
+    job = Job(
+        SarsaLambda,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        parameters=parameters,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

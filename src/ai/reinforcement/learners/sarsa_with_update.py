@@ -2,6 +2,8 @@
 
 Q(s, a) <- Q(s, a) + alpha * (r + gamma * Q(s', a') - Q(s, a))
 policy_mapping[s] <- argmax Q(s, .)
+
+The plain version is `corrections/sarsa_with_update.py`.
 """
 
 from typing import Unpack
@@ -10,6 +12,7 @@ from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.sarsa import Sarsa
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
@@ -18,6 +21,7 @@ class SarsaWithUpdate(Sarsa):
     steers = True
 
 
+@learner(SarsaWithUpdate, aim="epsilon-greedy")
 def sarsa_with_update(
     environment: Environment[S],
     state_: S,
@@ -28,5 +32,14 @@ def sarsa_with_update(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
-    setting = environment, state_, policy, discount, nb_episodes_per_state, learning_rate
-    return train(Job(SarsaWithUpdate, *setting, **options), Snapshot.qualities)
+    job = Job(
+        SarsaWithUpdate,
+        environment=environment,
+        state_=state_,
+        policy=policy,
+        discount=discount,
+        nb_rounds=nb_episodes_per_state,
+        learning_rate=learning_rate,
+        **options,
+    )
+    return train(job, Snapshot.qualities)

@@ -1,11 +1,14 @@
-"""The Bellman backup, one state at a time: for looking at a single decision."""
+"""The Bellman backup, one state at a time: for looking at a single decision.
+
+The plain version is in `corrections/value_iteration.py`.
+"""
 
 from collections.abc import Mapping
 from typing import Any
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.ordering import in_fixed_order
 from ai.reinforcement.mdp_types import MDPProblem, PolicyMapping
-from ai.reinforcement.ordering import in_fixed_order
 
 
 def quality(

@@ -1,6 +1,8 @@
 """Policy evaluation, by solving the linear system
 
 V(s) = sum of pi(a | s) * Q(s, a)        Q(s, a) = r(s, a) + gamma * sum of P(s' | s, a) * V(s')
+
+The plain version of its nearest kin is `corrections/value_iteration.py`.
 """
 
 from typing import Any

@@ -8,8 +8,8 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.reinforcement import arguments
-from ai.reinforcement.ragged import owners_of, spans
+from ai.reinforcement._support import arguments
+from ai.reinforcement._support.ragged import owners_of, spans
 from ai.reinforcement.tabular_mdp import Indices, Mask, TabularMDP, mean_rewards
 
 Numbers: TypeAlias = NDArray[Any]  # floats, or Decimals where floats are not enough

@@ -4,6 +4,8 @@
 
 A state changes its action only for one that is provably better, so ties cannot make it cycle.
 The loop is in `improvement.py`. This file runs it with enough digits to be sure of the answer.
+
+The plain version is `corrections/policy_iteration.py`.
 """
 
 from collections.abc import Mapping

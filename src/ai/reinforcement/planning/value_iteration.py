@@ -4,11 +4,13 @@
 
 Where sweeps would crawl or can prove nothing, and on small problems, policy iteration finishes the
 work exactly.
+
+The plain version is `corrections/value_iteration.py`.
 """
 
 import numpy as np
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.graph import can_reach
 from ai.reinforcement.planning.model import Model

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
+from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.course.checks.verdicts import Endless, Wrong, show
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.environment_types import Frame, Outcome
 from ai.reinforcement.mdp_types import Policy, merge_outcomes
-from ai.reinforcement.policies import EpsilonGreedyPolicy, not_offered
+from ai.reinforcement.policies import EpsilonGreedyPolicy
 from ai.reinforcement.tabular_mdp import MDPFromMapping
 
 MAX_FRAMES = 5_000

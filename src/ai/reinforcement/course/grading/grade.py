@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ai.reinforcement._support.progress import ProgressBar
 from ai.reinforcement.course.catalogue import Exercise
 from ai.reinforcement.course.checker import Checker, Report
 from ai.reinforcement.course.grading import reports
 from ai.reinforcement.course.grading.reports import Grade
 from ai.reinforcement.course.grading.submissions import list_submissions, read_submission
-from ai.reinforcement.progress import ProgressBar
 
 
 def grade_class(

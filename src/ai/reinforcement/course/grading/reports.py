@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.checker import Report
-from ai.reinforcement.text import printable
 
 GRADES = "grades.csv"
 TALLY = "mistakes.csv"

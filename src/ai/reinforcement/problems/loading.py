@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ai.reinforcement._support.text import at_users_line, suggestion
 from ai.reinforcement.environment_types import Environment
-from ai.reinforcement.grid.mdp import MDPGrid
-from ai.reinforcement.mdp_example_game import MDPGame
-from ai.reinforcement.mdp_example_grids import MDPCliff, MDPFourByThree, MDPSwampIsle, MDPWindy
 from ai.reinforcement.mdp_example_tram import MDPMagicTram
 from ai.reinforcement.mdp_types import MDPProblem
+from ai.reinforcement.problems.classic_grids import MDPCliff, MDPFourByThree, MDPSwampIsle, MDPWindy
+from ai.reinforcement.problems.game import MDPGame
+from ai.reinforcement.problems.grid.mdp import MDPGrid
 from ai.reinforcement.tabular_mdp import MEMBERS, MDPFromMapping
-from ai.reinforcement.text import at_users_line, suggestion
 
 BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
     "game": MDPGame,
@@ -112,7 +112,7 @@ def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> MDPP
 def _from_gymnasium(name: str, parameters: dict[str, Any]) -> MDPProblem | LiveProblem:
     import gymnasium
 
-    from ai.reinforcement.mdp_from_gymnasium import MDPFromGymnasium, why_no_table
+    from ai.reinforcement.problems.gymnasium_table import MDPFromGymnasium, why_no_table
 
     if name not in gymnasium.registry:
         advice = suggestion(name, [*BUILT_IN, *GYMNASIUM_NAMES, *gymnasium.registry])

@@ -8,7 +8,7 @@ import numpy as np
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.trial import probabilities_of
 from ai.reinforcement.learners.qlearning import best_tried_actions
-from ai.reinforcement.mdp_types import MDPMapping, PolicyMapping, QualitiesMapping
+from ai.reinforcement.mdp_types import MDPMapping, PolicyMapping, QualitiesMapping, RandomPolicy
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
 from ai.reinforcement.planning.evaluate_policy import (
@@ -17,7 +17,7 @@ from ai.reinforcement.planning.evaluate_policy import (
     value_from_starts,
 )
 from ai.reinforcement.planning.value_iteration import value_iteration
-from ai.reinforcement.policies import EpsilonGreedyPolicy, RandomPolicy
+from ai.reinforcement.policies import EpsilonGreedyPolicy
 from ai.reinforcement.tabular_mdp import MDPFromMapping, TabularMDP, starts_of
 
 
@@ -30,7 +30,7 @@ class Greedy(NamedTuple):
     chance_of_arriving: float
 
 
-class Targets:
+class ExactAnswers:
     """They cover the states that play can reach from the starts."""
 
     def __init__(self, table: TabularMDP, discount: float) -> None:

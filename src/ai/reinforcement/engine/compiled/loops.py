@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from ai.reinforcement.decay import Decay
 from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.engine.compiled.vetting import Code, UnfaithfulError
 from ai.reinforcement.engine.job import Job
 from ai.reinforcement.engine.run import Run
-from ai.reinforcement.engine.vetting import Code, UnfaithfulError
 
 REHEARSED_STEPS = 2_000
 
@@ -80,7 +80,7 @@ def _compile(
 ) -> tuple[Callable[..., Any], Code]:
     fast = make_fast(job)
     try:
-        from ai.reinforcement.engine.compiler import compile_loop
+        from ai.reinforcement.engine.compiled.compiler import compile_loop
 
         fast.advance, code = compile_loop(
             fast.binding.world, fast.agent, fast.rounds, fast.cursor, 0, 0

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.reinforcement.grid.drawing import START, Drawing
-from ai.reinforcement.grid.layout import DIRECTIONS
+from ai.reinforcement._support.ragged import owners_of, spans
+from ai.reinforcement.grid_layout import DIRECTIONS
 from ai.reinforcement.mdp_types import Outcomes, merge_outcomes
-from ai.reinforcement.ragged import owners_of, spans
+from ai.reinforcement.problems.grid.drawing import START, Drawing
 from ai.reinforcement.tabular_mdp import Arrays, Floats, Indices, Mask
 
 SIDES = {"N": ("W", "E"), "S": ("E", "W"), "E": ("N", "S"), "W": ("S", "N")}

@@ -10,10 +10,10 @@ from typing import Any
 
 import numba
 
-from ai.reinforcement.engine import structs
-from ai.reinforcement.engine.arrays import bisect_without_branches
-from ai.reinforcement.engine.loop import advance
-from ai.reinforcement.engine.vetting import Code
+from ai.reinforcement.engine.compiled import structs
+from ai.reinforcement.engine.compiled.arrays import bisect_without_branches
+from ai.reinforcement.engine.compiled.vetting import Code
+from ai.reinforcement.engine.rounds import advance
 
 _BRIDGE_SOURCE = Path(structs.__file__).read_bytes() + Path(__file__).read_bytes()
 

@@ -20,8 +20,8 @@ from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 
-from ai.reinforcement.engine.arrays import bisect_without_branches
-from ai.reinforcement.engine.rows import Row
+from ai.reinforcement.engine.compiled.arrays import bisect_without_branches
+from ai.reinforcement.engine.compiled.rows import Row
 from ai.reinforcement.engine.storage import argmax
 
 INLINED = {"forceinline": True, "no_cfunc_wrapper": True}

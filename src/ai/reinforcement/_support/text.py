@@ -1,10 +1,13 @@
 """What users typed, made fit for a message."""
 
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from traceback import extract_tb
+from typing import Any
+
+from ai.reinforcement._support.ordering import in_fixed_order
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -15,7 +18,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def at_users_line(error: BaseException) -> str | None:
     """The error with the deepest line that the user wrote, if it came through any."""
-    libraries = Path(__file__).parent, Path(sysconfig.get_path("stdlib"))
+    libraries = Path(__file__).parents[1], Path(sysconfig.get_path("stdlib"))
     for frame in reversed(extract_tb(error.__traceback__)):
         path = Path(frame.filename)
         is_installed = {"site-packages", "dist-packages"}.intersection(path.parts)
@@ -32,3 +35,8 @@ def printable(text: str) -> str:
         character if character.isprintable() or character in "\n\t" else ascii(character)[1:-1]
         for character in text.replace("\r\n", "\n")
     )
+
+
+def not_offered(state: Any, action: Any, actions: Collection[Any]) -> ValueError:
+    offered = list(in_fixed_order(actions)) or "none (it is an end state)"
+    return ValueError(f"state {state!r} does not offer action {action!r}; it offers {offered}")

@@ -4,11 +4,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from ai.reinforcement import arguments
-from ai.reinforcement.grid.drawing import START, read_drawing
-from ai.reinforcement.grid.layout import GridLayout
-from ai.reinforcement.grid.moves import moves_of
+from ai.reinforcement._support import arguments
+from ai.reinforcement.grid_layout import GridLayout
 from ai.reinforcement.mdp_types import END
+from ai.reinforcement.problems.grid.drawing import START, read_drawing
+from ai.reinforcement.problems.grid.moves import moves_of
 from ai.reinforcement.tabular_mdp import TabularMDP
 
 

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ai.reinforcement import arguments
+from ai.reinforcement._support import arguments
 
 
 def uniform_at(position: Any) -> Any:

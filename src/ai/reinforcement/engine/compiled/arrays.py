@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement.engine.rows import Array, Item, RankedRows, Rows, checked, store
-from ai.reinforcement.ragged import owners_of
-from ai.reinforcement.random_stream import uniform_at
+from ai.reinforcement._support.ragged import owners_of
+from ai.reinforcement._support.random_stream import uniform_at
+from ai.reinforcement.engine.compiled.rows import Array, Item, RankedRows, Rows, checked, store
 from ai.reinforcement.tabular_mdp import TabularMDP
 
 

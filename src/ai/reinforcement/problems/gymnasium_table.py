@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import wrappers
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
 
-from ai.reinforcement.grid.layout import GridLayout
+from ai.reinforcement.grid_layout import GridLayout
 from ai.reinforcement.mdp_types import END, merge_outcomes
 from ai.reinforcement.tabular_mdp import Choices, TabularMDP
 

@@ -1,6 +1,6 @@
 """The swamp isle and the classic grids."""
 
-from ai.reinforcement.grid.mdp import MDPGrid
+from ai.reinforcement.problems.grid.mdp import MDPGrid
 
 SWAMP_ISLE = """
     S . ~ ~

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 Cell: TypeAlias = tuple[int, int]  # (row, column)
 
@@ -11,8 +11,6 @@ DIRECTIONS: dict[str, Cell] = {"N": (-1, 0), "S": (1, 0), "E": (0, 1), "W": (0, 
 
 @dataclass(frozen=True)
 class GridLayout:
-    """An MDP that has one of these as its `layout` attribute is shown as a grid."""
-
     rows: Sequence[str]
     """One symbol for each cell. `.` is plain floor."""
     states: Mapping[Cell, Any]
@@ -24,3 +22,15 @@ class GridLayout:
     @property
     def shape(self) -> Cell:
         return len(self.rows), len(self.rows[0])
+
+
+@runtime_checkable
+class HasLayout(Protocol):
+    """An MDP that is shown as a grid."""
+
+    @property
+    def layout(self) -> GridLayout | None: ...
+
+
+def layout_of(mdp: object) -> GridLayout | None:
+    return mdp.layout if isinstance(mdp, HasLayout) else None

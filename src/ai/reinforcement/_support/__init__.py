@@ -1,0 +1,1 @@
+"""Small helpers that are no part of the subject."""

@@ -1,0 +1,1 @@
+"""The built-in problems, drawn grids, and the reading of a user's own."""
