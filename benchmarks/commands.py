@@ -12,12 +12,14 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import ai.reinforcement as rl
-from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
+from ai.reinforcement.course.exercise import PACKAGED
+from ai.reinforcement.course.manifest import read_course
 from ai.reinforcement.figures.catalogue import NAMES as FIGURES
 
 from .problems import cost_drawing
 from .timing import race, row, table
 
+EXERCISES, CORRECTIONS = read_course(PACKAGED).exercises, PACKAGED / "corrections"
 AI_RL = [sys.executable, "-m", "ai.reinforcement"]
 SARSA = EXERCISES["sarsa"].correction
 LONG_RUN = (

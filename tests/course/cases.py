@@ -6,7 +6,7 @@ frames that it really played, so no test depends on luck or on the order of the 
 
 from dataclasses import replace
 
-from ai.reinforcement.course.checks.recording import Case
+from ai.reinforcement.testing import Case
 
 ONE_STEP = Case({"a": {"go": [("end", 1)]}})
 TWO_REWARDS = Case({"a": {"go": [("end", 2), ("end", 4), ("end", 9)]}}, rounds=3)

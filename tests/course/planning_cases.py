@@ -1,7 +1,7 @@
 """The tests that both planners share. Every value is worked out by hand, or published."""
 
 from ai.reinforcement import MDPGame, MDPMagicTram, MDPSwampIsle
-from ai.reinforcement.course.checks.planners import check_planner
+from ai.reinforcement.testing import check_planner
 
 ONE_STEP = {"a": {"go": {"end": (1, 1)}}, "end": {}}
 TWO_STEPS = {"a": {"go": {"b": (1, 0)}}, "b": {"go": {"end": (1, 1)}}, "end": {}}

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from itertools import cycle, islice
 
 from ai.reinforcement import MDPFromMapping, MDPGame, MDPMagicTram, PolicyFromMapping
-from ai.reinforcement.course.checks.frequencies import expect_frequencies
-from ai.reinforcement.course.checks.shapes import with_fields
-from ai.reinforcement.course.checks.verdicts import Endless, WrongType, expect
+from ai.reinforcement.testing import Endless, WrongType, expect, expect_frequencies, with_fields
 
 CHAIN = MDPFromMapping({"a": {"go": {"b": (1, 1)}}, "b": {"on": {"end": (1, 2)}}, "end": {}})
 # States and actions of mixed types, some of them false.

@@ -1,7 +1,6 @@
 """The epsilon-greedy policy."""
 
-from ai.reinforcement.course.checks.frequencies import expect_frequencies
-from ai.reinforcement.course.checks.verdicts import Wrong, expect
+from ai.reinforcement.testing import Wrong, expect, expect_frequencies
 
 
 def check(solution, mapping, epsilon, state, actions, right, policy=None):

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ai.reinforcement.course.checks import oracle
-from ai.reinforcement.course.checks.learners import Learner
+from ai.reinforcement.testing import Learner, oracle
 
 from . import cases
 

@@ -6,8 +6,7 @@ from inspect import signature
 import gymnasium
 
 from ai.reinforcement import StateActionNextStateMetric
-from ai.reinforcement.course.checks.shapes import as_number, with_fields
-from ai.reinforcement.course.checks.verdicts import Endless, Wrong, expect
+from ai.reinforcement.testing import Endless, Wrong, as_number, expect, with_fields
 
 LEFT, DOWN, RIGHT = 0, 1, 2
 

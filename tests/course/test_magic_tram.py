@@ -3,8 +3,7 @@
 Each band reaches more than six standard deviations from the mean of right runs of 600 rounds.
 """
 
-from ai.reinforcement.course.checks.shapes import as_policy, as_qualities, with_fields
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import as_policy, as_qualities, expect, with_fields
 
 TABLES = "monte_carlo", "sarsa", "qlearning", "monte_carlo_following", "sarsa_following"
 

@@ -1,9 +1,7 @@
 """Model-based Monte Carlo."""
 
 from ai.reinforcement import StateActionNextStateMetric as Metric
-from ai.reinforcement.course.checks.learners import Learner
-from ai.reinforcement.course.checks.shapes import as_model
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import Learner, as_model, expect
 
 from . import cases
 

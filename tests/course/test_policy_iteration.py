@@ -1,6 +1,6 @@
 """Policy iteration."""
 
-from ai.reinforcement.course.checks.planners import check_planner
+from ai.reinforcement.testing import check_planner
 
 from . import planning_cases as cases
 

@@ -1,8 +1,6 @@
 """Q-learning."""
 
-from ai.reinforcement.course.checks import oracle
-from ai.reinforcement.course.checks.learners import Learner
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import Learner, expect, oracle
 
 from . import cases
 

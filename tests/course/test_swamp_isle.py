@@ -1,7 +1,6 @@
 """The swamp isle experiment."""
 
-from ai.reinforcement.course.checks.shapes import as_policy, as_qualities, with_fields
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import as_policy, as_qualities, expect, with_fields
 
 
 def run(solution, rounds, seed):

@@ -3,9 +3,7 @@
 import gymnasium
 
 from ai.reinforcement import MDPFromGymnasium
-from ai.reinforcement.course.checks.planners import CountedMDP, check_planner
-from ai.reinforcement.course.checks.shapes import as_number, as_policy
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import CountedMDP, as_number, as_policy, check_planner, expect
 
 from . import planning_cases as cases
 

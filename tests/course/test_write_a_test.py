@@ -1,8 +1,7 @@
 """The student's own test of SARSA: it must accept the correction, and catch each known mistake."""
 
 from ai.reinforcement import MDPGame, PolicyFromMapping
-from ai.reinforcement.course.checks.trials import check_accepts_correction, check_catches_mistakes
-from ai.reinforcement.course.checks.verdicts import expect
+from ai.reinforcement.testing import check_students_test, expect
 
 SCRIPT = {
     ("in", "stay"): [("in", 4), ("in", 4), ("out", 5)],
@@ -29,6 +28,5 @@ def test_each_pair_keeps_its_own_turn(solution):
     expect("The rewards of three episodes that quit, stay and quit", rewards, [[1], [4, 4, 5], [2]])
 
 
-def test_your_test_accepts_the_correction_and_catches_every_mistake(solution):
-    check_accepts_correction(solution.test_sarsa, "sarsa")
-    check_catches_mistakes(solution.test_sarsa, "sarsa")
+def test_your_test_accepts_the_correction_and_catches_every_mistake(solution, known_solutions):
+    check_students_test(solution.test_sarsa, "sarsa", *known_solutions("sarsa"))

@@ -3,12 +3,14 @@ import sys
 import pytest
 
 from ai.reinforcement import cli
-from ai.reinforcement.course.checker import Checker
+from ai.reinforcement.course.checking.checker import Checker
+
+from .our_course import COURSE
 
 
 @pytest.fixture(scope="session")
 def checker():
-    with Checker() as shared:
+    with Checker(COURSE) as shared:
         yield shared
 
 

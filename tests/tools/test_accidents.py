@@ -1,13 +1,14 @@
 """Each way for a student's code to go wrong has its own plain message."""
 
-from dataclasses import replace
-
 import pytest
 
-from ai.reinforcement.course import checker as checking
-from ai.reinforcement.course import supervision
-from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
-from ai.reinforcement.course.checker import Checker
+from ai.reinforcement.course.checking import checker as checking
+from ai.reinforcement.course.checking import guards
+from ai.reinforcement.course.checking.checker import Checker
+from ai.reinforcement.course.checking.limits import watchdog
+from ai.reinforcement.course.checking.wording import report_text
+
+from .our_course import CORRECTIONS, COURSE, EXERCISES
 
 SARSA = EXERCISES["sarsa"]
 HEAD = "def sarsa(environment, state_, policy, discount=1.0, nb_episodes_per_state=9):\n    "
@@ -17,7 +18,7 @@ thorough = pytest.mark.thorough
 
 def check(checker, folder, source, exercise=SARSA):
     (folder / exercise.file_name).write_bytes(source.encode())
-    return checker.check(exercise, folder)
+    return checker.check(exercise.name, folder)
 
 
 @pytest.mark.parametrize(
@@ -44,9 +45,9 @@ def check(checker, folder, source, exercise=SARSA):
 def test_the_message_points_at_the_students_line_alone(checker, tmp_path, body, kind, words):
     report = check(checker, tmp_path, HEAD + body + "\n")
     assert (report.kind, report.score) == (kind, 0)
-    assert words in report.text
-    assert "sarsa.py:2" in report.text
-    assert report.text.count(".py:") == 1
+    assert words in report_text(report)
+    assert "sarsa.py:2" in report_text(report)
+    assert report_text(report).count(".py:") == 1
 
 
 @pytest.mark.parametrize(
@@ -77,19 +78,19 @@ def test_floods_crlf_a_bom_and_imports_of_own_files_do_no_harm(checker, tmp_path
 
 def test_what_the_student_printed_is_shown_as_text(checker, tmp_path):
     report = check(checker, tmp_path, HEAD + "print('\\x1b[2Jhello'); raise ValueError('\\x07')")
-    assert (report.output, "\\x07" in report.text) == ("\\x1b[2Jhello\n", True)
+    assert (report.failures[0].output, "\\x07" in report_text(report)) == ("\\x1b[2Jhello\n", True)
 
 
 def test_tables_kept_between_calls_are_pointed_out(checker, tmp_path):
     source = SARSA.correction.replace("defaultdict(float)", "Q").replace("defaultdict(int)", "N")
     report = check(checker, tmp_path, source + "Q, N = defaultdict(float), defaultdict(int)")
-    assert "start afresh" in report.text
+    assert "start afresh" in report_text(report)
 
 
 def test_code_that_eats_memory_is_interrupted(tmp_path, monkeypatch):
-    monkeypatch.setattr(supervision, "MAX_MEMORY", 20 << 20)
+    monkeypatch.setattr(guards, "MAX_MEMORY", 20 << 20)
     source = "eaten = [b'x' * 2**20 for _ in range(100)]\nwhile True: pass"
-    with pytest.raises(supervision.OutOfMemory), supervision.supervised(SARSA, tmp_path, 30):
+    with pytest.raises(guards.OutOfMemory), watchdog(30, str(tmp_path)):
         exec(compile(source, str(tmp_path / "sarsa.py"), "exec"), {})
 
 
@@ -104,7 +105,8 @@ def test_code_that_eats_memory_is_interrupted(tmp_path, monkeypatch):
 )
 def test_code_that_cannot_be_interrupted_is_stopped(tmp_path, monkeypatch, body, kind):
     monkeypatch.setattr(checking, "IDLE_SECONDS", 4)
-    with Checker() as checker:
-        assert check(checker, tmp_path, HEAD + body, replace(SARSA, seconds=0.1)).kind == kind
+    monkeypatch.setattr(checking, "BUSY_FACTOR", 0.2)
+    with Checker(COURSE) as checker:
+        assert check(checker, tmp_path, HEAD + body).kind == kind
         monkeypatch.undo()
         assert check(checker, tmp_path, SARSA.correction).passed

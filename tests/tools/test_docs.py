@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.course.catalogue import EXERCISES
+from ai.reinforcement.course.checking.wording import report_text
+
+from .our_course import EXERCISES
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
@@ -42,7 +44,7 @@ def test_the_feedback_in_the_readme_is_real(checker, tmp_path):
     sarsa = EXERCISES["sarsa"]
     source = sarsa.correction.replace("reward + discount * next_quality", "reward + next_quality")
     (tmp_path / "sarsa.py").write_text(source, encoding="utf-8")
-    assert checker.check(sarsa, tmp_path).text in PAGES[ROOT / "README.md"]
+    assert report_text(checker.check(sarsa.name, tmp_path)) in PAGES[ROOT / "README.md"]
 
 
 def test_every_public_name_is_documented():

@@ -11,8 +11,9 @@ from PIL import Image
 from rich.console import Console
 
 import ai.reinforcement as rl
-from ai.reinforcement.course.catalogue import EXERCISES
 from ai.reinforcement.learners.description import all_learners
+
+from .our_course import EXERCISES
 
 QUICK = "--rounds", 20, "--seeds", 2
 

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from ai.reinforcement.course.catalogue import EXERCISES
 from ai.reinforcement.course.grading.grade import grade_class
 from ai.reinforcement.course.grading.submissions import list_submissions, read_submission
-from ai.reinforcement.course.stubs import stub_of
+
+from .our_course import COURSE, EXERCISES
 
 SARSA, QLEARNING = EXERCISES["sarsa"], EXERCISES["qlearning"]
 RIGHT = SARSA.correction
@@ -55,7 +55,7 @@ def graded(tmp_path_factory):
         hand_in(root / "class" / name, files)
     (root / "class" / "broken.zip").write_bytes(b"not a zip")
     before = contents_of(root / "class")
-    grade_class(root / "class", root / "out", [SARSA, QLEARNING])
+    grade_class(COURSE, root / "class", root / "out", [SARSA, QLEARNING])
     assert contents_of(root / "class") == before
     assert {path.name for path in root.iterdir()} == {"class", "out"}
     return root / "out"
@@ -91,7 +91,7 @@ def test_the_feedback(graded):
 
 def test_a_whole_clone_a_stub_and_a_copy_do_not_hide_the_work(tmp_path):
     files = {
-        "c/exercises/sarsa.py": stub_of(SARSA),
+        "c/exercises/sarsa.py": SARSA.statement.stub,
         "c/corrections/sarsa.py": RIGHT,
         "sarsa.py": WRONG,
     }
@@ -100,7 +100,7 @@ def test_a_whole_clone_a_stub_and_a_copy_do_not_hide_the_work(tmp_path):
         "copy/sarsa.py": WRONG,
         "util.py": "x = 1",
     }
-    contents = read_submission(hand_in(tmp_path / "student", files))
+    contents = read_submission(hand_in(tmp_path / "student", files), COURSE)
     assert contents.files == {"sarsa.py": WRONG.encode(), "util.py": b"x = 1"}
     assert "c/exercises/sarsa.py" in contents.notes[0]
 
@@ -109,14 +109,14 @@ def test_a_zip_in_a_folder_is_read_up_to_a_limit(tmp_path):
     hand_in(
         tmp_path / "student" / "work.zip", {"sarsa.py": "#" * 10**7, "a\\qlearning.py": "x = 1"}
     )
-    contents = read_submission(tmp_path / "student")
+    contents = read_submission(tmp_path / "student", COURSE)
     assert contents.files == {"qlearning.py": b"x = 1"}
     assert "larger than 1 MB" in contents.faults["sarsa"]
 
 
 def test_a_file_renamed_by_a_download_is_graded(tmp_path):
     contents = read_submission(
-        hand_in(tmp_path / "a", {"sarsa (1).py": "x", "sarsa_notes.py": "y"})
+        hand_in(tmp_path / "a", {"sarsa (1).py": "x", "sarsa_notes.py": "y"}), COURSE
     )
     assert (contents.files["sarsa.py"], "sarsa (1).py" in contents.notes[0]) == (b"x", True)
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from ai.reinforcement.course.catalogue import CORRECTIONS, EXERCISES
-from ai.reinforcement.course.stubs import stub_of
-from ai.reinforcement.course.watching import reports_on_save
+from ai.reinforcement.course.checking.watching import reports_on_save
+from ai.reinforcement.course.manifest import find_course
+
+from .our_course import CORRECTIONS, COURSE, EXERCISES
 
 SARSA = EXERCISES["sarsa"]
 WRONG = SARSA.correction.replace("learn(held, 0.0)", "pass")
@@ -61,7 +62,7 @@ def test_reset_keeps_every_version(ai_rl, sarsa_file):
         assert ai_rl("stubs", "--check")[0] == 1
         ai_rl("reset", "sarsa")
     ai_rl("reset", "sarsa")
-    assert sarsa_file.read_text("utf-8") == stub_of(SARSA)
+    assert sarsa_file.read_text("utf-8") == SARSA.statement.stub
     backups = sorted((sarsa_file.parent / "backups").iterdir())
     assert [path.read_text("utf-8") for path in backups] == ["first", "second"]
 
@@ -94,7 +95,7 @@ def test_an_experiment_prints_its_answers_and_saves_its_picture(python, tmp_path
 
 @pytest.mark.thorough
 def test_watch_checks_what_is_saved(sarsa_file):
-    reports = reports_on_save(sarsa_file.parent)
+    reports = reports_on_save(find_course(sarsa_file.parent))
     assert next(reports) is None
     sarsa_file.write_bytes(SARSA.correction.encode())
     assert next(reports).passed
@@ -114,6 +115,8 @@ def test_a_clone_in_a_folder_with_brackets_checks(python, tmp_path):
     clone = tmp_path / "[CS101] RL"
     for part in "src", "corrections", "tests/course":
         shutil.copytree(Path(__file__).parents[2] / part, clone / part)
+    for name in "course.toml", "course.stubs.json":
+        shutil.copy(COURSE.root / name, clone)
     shutil.copytree(clone / "corrections", clone / "exercises")
     result = python(
         "-m", "ai.reinforcement", "check", "sarsa", cwd=clone, PYTHONPATH=str(clone / "src")

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import ai.reinforcement as rl
+from ai.reinforcement.cli.student import current_course
 
 Problem = Annotated[
     str,
@@ -80,10 +81,9 @@ def compare(
         raise ValueError(f"{loaded.reason}, so there is no exact answer to draw")
     own = None
     if mine:
-        from ai.reinforcement.course.own_learners import own_learners
-        from ai.reinforcement.course.workspace import find_exercises_folder
+        from ai.reinforcement.course.checking.own_learners import own_learners
 
-        own = own_learners(find_exercises_folder(Path.cwd()))
+        own = own_learners(current_course())
     comparison = rl.compare(
         loaded,
         _settings(learners or [], learning_rates or [], epsilons or []),

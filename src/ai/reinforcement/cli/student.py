@@ -7,16 +7,12 @@ from typing import Annotated
 
 import typer
 
-from ai.reinforcement.course import screens, workspace
-from ai.reinforcement.course.catalogue import (
-    CORRECTIONS,
-    EXERCISES,
-    NOT_STARTED,
-    Exercise,
-    find_exercise,
-)
-from ai.reinforcement.course.checker import Checker, Report
-from ai.reinforcement.course.stubs import is_untouched
+from ai.reinforcement.course import screens
+from ai.reinforcement.course.checking.checker import Checker
+from ai.reinforcement.course.checking.report import OTHER_TESTS, Kind, Report
+from ai.reinforcement.course.exercise import PACKAGED
+from ai.reinforcement.course.handout import stubs, workspace
+from ai.reinforcement.course.manifest import Course, find_course, read_course
 
 Name = Annotated[str, typer.Argument(metavar="EXERCISE")]
 OptionalName = Annotated[str | None, typer.Argument(metavar="[EXERCISE]")]
@@ -25,12 +21,10 @@ OptionalName = Annotated[str | None, typer.Argument(metavar="[EXERCISE]")]
 def overview(context: typer.Context) -> None:
     """Learn and teach tabular reinforcement learning. Alone, it shows your progress."""
     if context.invoked_subcommand is None:
-        try:
-            folder = _folder()
-        except ValueError:
+        if (course := current_course()).workspace is None:
             print("No workspace here. Make one with: ai-rl init DIR\nAll commands: ai-rl --help")
         else:
-            screens.show_progress(_check_all(folder))
+            screens.show_progress(course, _check_all(course))
 
 
 def init(
@@ -40,12 +34,14 @@ def init(
         str | None, typer.Option(help="The URL that the workspace installs this package from.")
     ] = None,
 ) -> None:
-    """Make a workspace with the stubs and their tests. Existing files are kept."""
+    """Make a workspace with the stubs and their tests, or bring one up to date. Work is kept."""
     source = source or workspace.install_source()
     if source is None:
         raise ValueError("cannot tell where this package was installed from: pass --source URL")
-    for name in workspace.create_workspace(directory, source, corrections=corrections):
-        screens.say(f"Kept your {name}")
+    if (course := current_course()).root == directory.resolve():
+        course = read_course(PACKAGED)
+    for note in workspace.create_workspace(course, directory, source, corrections=corrections):
+        screens.say(note)
     screens.say(f"The workspace is ready. Go to {directory} and run: ai-rl")
     if "file:" in source:
         screens.say(
@@ -59,44 +55,45 @@ def check(
     trace: Annotated[bool, typer.Option("--trace", help="Show the frames and updates.")] = False,
 ) -> None:
     """Say what is wrong and why, in one exercise or in all. Exits with 0 only on a pass."""
-    folder = _folder()
+    course = current_course()
+    folder = course.work
     if name is None:
-        reports = _check_all(folder, trace)
-        for report in reports:
-            if report.trace or report.kind not in ("passed", NOT_STARTED):
+        reports = _check_all(course, trace)
+        for report in reports.values():
+            if report.trace or report.kind not in (Kind.PASSED, Kind.NOT_STARTED):
                 screens.show_report(report)
-        screens.show_progress(reports)
-        owed = [
-            r for r in reports if not (r.exercise.optional and is_untouched(r.exercise, folder))
-        ]
+        screens.show_progress(course, reports)
+        exercises = course.exercises.values()
+        spared = {each.name for each in exercises if each.optional and each.is_untouched(folder)}
+        owed = [report for report in reports.values() if report.name not in spared]
     else:
-        exercise = find_exercise(name)
-        with Checker() as checker:
-            owed = [checker.check(exercise, folder, trace=trace)]
+        name = course.find(name).name
+        with Checker(course) as checker:
+            owed = [checker.check(name, folder, trace=trace)]
         screens.show_report(owed[0])
     raise typer.Exit(0 if all(report.passed for report in owed) else 1)
 
 
 def watch(name: OptionalName = None) -> None:
     """Check an exercise each time that it is saved. Ctrl-C stops."""
-    from ai.reinforcement.course.watching import reports_on_save
+    from ai.reinforcement.course.checking.watching import reports_on_save
 
-    folder, exercise = _folder(), find_exercise(name) if name else None
-    for report in reports_on_save(folder, exercise):
+    course = current_course()
+    for report in reports_on_save(course, name and course.find(name).name):
         if report is not None:
             screens.show_report(report, clear=True)
-        screens.say(f"Watching {folder.name}/: save a file to check it. Ctrl-C stops.", "dim")
+        screens.say("Watching exercises/: save a file to check it. Ctrl-C stops.", "dim")
 
 
 def hint(name: Name, step: Annotated[int, typer.Argument(min=1, metavar="[STEP]")] = 1) -> None:
     """Give hints by steps, from a nudge to an outline."""
-    screens.show_hints(find_exercise(name), step)
+    screens.show_hints(current_course().find(name), step)
 
 
 def reset(name: Name) -> None:
     """Bring the stub back, and keep a copy of your work."""
-    exercise = find_exercise(name)
-    if backup := workspace.reset(exercise, _folder()):
+    exercise = (course := current_course()).find(name)
+    if backup := stubs.reset(exercise, course.work):
         screens.say(f"Your work is kept in {backup}")
     screens.say(f"exercises/{exercise.file_name} is the stub again.")
 
@@ -107,33 +104,38 @@ def correction(
     plot: Annotated[Path | None, typer.Option(help="Run an experiment; save its picture.")] = None,
 ) -> None:
     """Show a correction, or run it: an experiment prints its results, the others their updates."""
-    exercise = find_exercise(name)
-    if exercise.is_experiment and (run or plot):
+    exercise = (course := current_course()).find(name)
+    if (path := exercise.correction_path) is None:
+        raise ValueError(f"this course does not include the correction of {exercise.name}")
+    if exercise.experiment and (run or plot):
         sys.argv[1:] = ["--plot", str(plot)] if plot else []
-        runpy.run_path(str(CORRECTIONS / exercise.file_name), run_name="__main__")
+        runpy.run_path(str(path), run_name="__main__")
     elif plot:
         raise ValueError(f"{exercise.name} is not an experiment, and has no picture")
     elif run:
-        with Checker() as checker:
-            report = checker.check(exercise, CORRECTIONS, trace=True)
+        with Checker(course) as checker:
+            report = checker.check(exercise.name, path.parent, trace=True)
         screens.show_report(report)
         raise typer.Exit(0 if report.passed else 1)
     else:
         screens.show_correction(exercise)
 
 
-def _folder() -> Path:
-    return workspace.find_exercises_folder(Path.cwd())
+def current_course() -> Course:
+    return find_course(Path.cwd())
 
 
-def _check_all(folder: Path, trace: bool = False) -> list[Report]:
-    def report_on(exercise: Exercise) -> Report:
-        if (folder / exercise.file_name).is_file() and is_untouched(exercise, folder):
-            return Report(exercise, kind=NOT_STARTED)
-        return checker.check(exercise, folder, trace=trace)
-
-    with Checker() as checker:
-        return [report_on(exercise) for exercise in EXERCISES.values()]
+def _check_all(course: Course, trace: bool = False) -> dict[str, Report]:
+    folder, reports = course.work, {}
+    with Checker(course) as checker:
+        for name, exercise in course.exercises.items():
+            if (folder / exercise.file_name).is_file() and exercise.is_untouched(folder):
+                reports[name] = Report.of(name, Kind.NOT_STARTED)
+            else:
+                reports[name] = checker.check(name, folder, trace=trace)
+        if course.other_tests():
+            reports[OTHER_TESTS] = checker.check(OTHER_TESTS, folder)
+    return reports
 
 
 COMMANDS = [init, check, watch, hint, reset, correction]

@@ -1,16 +1,18 @@
 """What the course's commands print."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from textwrap import fill
 
 from rich.console import Console
 
 from ai.reinforcement._support.text import printable
-from ai.reinforcement.course.catalogue import NOT_STARTED, Exercise
-from ai.reinforcement.course.checker import Report
+from ai.reinforcement.course.checking import wording
+from ai.reinforcement.course.checking.report import OTHER_TESTS, Kind, Report
+from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.grading import reports as grading
-from ai.reinforcement.course.stubs import without_markers
+from ai.reinforcement.course.handout.stubs import without_markers
+from ai.reinforcement.course.manifest import Course
 
 
 def say(text: str, style: str = "") -> None:
@@ -24,42 +26,50 @@ def show_report(report: Report, *, clear: bool = False) -> None:
         Console().clear()
     if report.trace:
         say(f"{report.trace}\n")
-    name = report.exercise.name
+    name = report.name
     if report.passed:
         say(f"{name}: passed all {report.nb_tests} tests.", "bold green")
         return
     count = f" ({report.nb_passed} of {report.nb_tests} tests pass)" if report.nb_passed else ""
     say(f"{name}: FAILED{count}\n", "bold red")
-    if report.output:
-        say(f"Your code printed:\n{report.output.rstrip()}\n", "dim")
-    evidence, marker, diagnosis = report.text.partition("Likely mistake")
-    say(evidence.rstrip())
-    say(f"\n{marker}{diagnosis}\n" if marker else "", "yellow")
+    first, *later = report.failures
+    if first.output:
+        say(f"Your code printed:\n{first.output.rstrip()}\n", "dim")
+    say(wording.findings(first))
+    say(f"\n{wording.likely_mistakes(first)}\n" if first.mistakes else "", "yellow")
+    for failure in later:
+        say(f"In a later test: {wording.failure_text(failure)}\n")
 
 
-def show_progress(reports: Sequence[Report]) -> None:
-    for number, report in enumerate(reports, start=1):
-        exercise = report.exercise
-        if exercise.optional and not reports[number - 2].exercise.optional:
-            say("    Optional:")
-        style = "green" if report.passed else "dim" if report.kind == NOT_STARTED else "red"
-        count = f" ({report.nb_passed}/{report.nb_tests})" if 0 < report.score < 1 else ""
-        state = "under way" if report.kind == NOT_STARTED and count else report.kind
-        say(f"{number:2}. {exercise.name:25}{exercise.level:14}{state}{count}", style)
-    required = [report for report in reports if not report.exercise.optional]
-    say(
-        f"\n{sum(report.passed for report in required)} of {len(required)} exercises passed.",
-        "bold",
-    )
-    if todo := next((report.exercise for report in reports if not report.passed), None):
+def show_progress(course: Course, reports: Mapping[str, Report]) -> None:
+    exercises, part = course.exercises.values(), None
+    for number, exercise in enumerate(exercises, start=1):
+        if exercise.part != part:
+            say((part := exercise.part) + " (optional)" * exercise.optional, "bold")
+        _say_state(f"{number:2}. {exercise.name:24} {exercise.level:13} ", reports[exercise.name])
+    if others := reports.get(OTHER_TESTS):
+        _say_state(f"{'Other tests':43}", others)
+    required = [reports[exercise.name].passed for exercise in exercises if not exercise.optional]
+    say(f"\n{sum(required)} of {len(required)} exercises passed.", "bold")
+    unfinished = [exercise for exercise in exercises if not reports[exercise.name].passed]
+    if todo := min(unfinished, key=lambda exercise: exercise.optional, default=None):
         say(f"Next{' (optional)' * todo.optional}: {todo.title}.")
         say(f"  Edit exercises/{todo.file_name}, then run: ai-rl check {todo.name}")
-    else:
+    elif others is None or others.passed:
         say("All done. See your learners beside the library's: ai-rl compare swamp --mine")
 
 
+def _say_state(label: str, report: Report) -> None:
+    is_new = report.kind == Kind.NOT_STARTED
+    count = f" ({report.nb_passed}/{report.nb_tests})" if 0 < report.score < 1 else ""
+    state = "under way" if is_new and count else report.kind
+    say(f"{label}{state}{count}", "green" if report.passed else "dim" if is_new else "red")
+
+
 def show_hints(exercise: Exercise, step: int) -> None:
-    hints = exercise.hints
+    hints = exercise.statement.hints
+    if not hints:
+        say(f"{exercise.name} has no hint.")
     for number, hint in enumerate(hints[:step], start=1):
         say(f"Hint {number} of {len(hints)}", "bold")
         say((hint if "\n" in hint else fill(hint, 78)) + "\n")

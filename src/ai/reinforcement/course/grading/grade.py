@@ -7,14 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ai.reinforcement._support.progress import ProgressBar
-from ai.reinforcement.course.catalogue import Exercise
-from ai.reinforcement.course.checker import Checker, Report
+from ai.reinforcement.course.checking.checker import Checker
+from ai.reinforcement.course.checking.report import Kind, Report
+from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.grading import reports
 from ai.reinforcement.course.grading.reports import Grade
 from ai.reinforcement.course.grading.submissions import list_submissions, read_submission
+from ai.reinforcement.course.manifest import Course
 
 
 def grade_class(
+    course: Course,
     submissions: Path,
     out: Path,
     exercises: Sequence[Exercise],
@@ -37,7 +40,10 @@ def grade_class(
     try:
         with ProgressBar("Grading", progress) as bar:
             bar.update(0)
-            tasks = [pool.submit(grade_submission, *entry, exercises) for entry in entries.items()]
+            tasks = [
+                pool.submit(grade_submission, course, *entry, exercises)
+                for entry in entries.items()
+            ]
             for nb_done, task in enumerate(as_completed(tasks), start=1):
                 reports.write_feedback(task.result(), out)
                 bar.update(nb_done / len(tasks))
@@ -48,26 +54,26 @@ def grade_class(
     return grades
 
 
-def grade_submission(name: str, entry: Path, exercises: Sequence[Exercise]) -> Grade:
-    contents = read_submission(entry)
+def grade_submission(
+    course: Course, name: str, entry: Path, exercises: Sequence[Exercise]
+) -> Grade:
+    contents = read_submission(entry, course)
     grade = Grade(name, notes=contents.notes)
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        Checker(Path(scratch)) as checker,
+        Checker(course, Path(scratch)) as checker,
     ):
         folder = Path(scratch, "exercises")
         for exercise in exercises:
             if exercise.name in contents.faults:
-                report = Report(
-                    exercise, kind=reports.UNGRADED, text=contents.faults[exercise.name]
-                )
+                report = Report.of(exercise.name, Kind.NOT_GRADED, contents.faults[exercise.name])
             elif exercise.file_name not in contents.files:
                 text = f"Missing: {exercise.file_name} was not handed in."
-                report = Report(exercise, kind="missing", text=text)
+                report = Report.of(exercise.name, Kind.MISSING, text)
             else:
                 folder.mkdir(exist_ok=True)
                 for file_name, content in contents.files.items():
                     (folder / file_name).write_bytes(content)
-                report = checker.check(exercise, folder)
+                report = checker.check(exercise.name, folder)
             grade.reports.append(report)
     return grade

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ai.reinforcement._support.text import printable
-from ai.reinforcement.course.checker import Report
+from ai.reinforcement.course.checking.report import Kind, Report
+from ai.reinforcement.course.checking.wording import report_text
 
 GRADES = "grades.csv"
 TALLY = "mistakes.csv"
 NOTES = "notes.csv"
-UNGRADED = "not graded"
+NOT_THEIR_CODE = Kind.NOT_GRADED, Kind.COURSE_FAULT
 
 
 @dataclass
@@ -26,7 +27,9 @@ class Grade:
     @property
     def for_instructor(self) -> list[str]:
         """What deserves a look before the grade is trusted."""
-        return self.notes + [report.text for report in self.reports if report.kind == UNGRADED]
+        return self.notes + [
+            report_text(report) for report in self.reports if report.kind in NOT_THEIR_CODE
+        ]
 
     @property
     def total(self) -> float:
@@ -36,7 +39,7 @@ class Grade:
 def tally(grades: Sequence[Grade]) -> list[tuple[str, str, int]]:
     """(exercise, mistake, students), commonest first. Other failures count under their kind."""
     counts = Counter(
-        (report.exercise.name, label)
+        (report.name, label)
         for grade in grades
         for report in grade.reports
         if not report.passed
@@ -46,7 +49,7 @@ def tally(grades: Sequence[Grade]) -> list[tuple[str, str, int]]:
 
 
 def write_tables(grades: Sequence[Grade], out: Path) -> None:
-    header = ["submission", *(report.exercise.name for report in grades[0].reports), "total"]
+    header = ["submission", *(report.name for report in grades[0].reports), "total"]
     rows = [
         [grade.submission, *(report.score for report in grade.reports), grade.total]
         for grade in grades
@@ -65,7 +68,7 @@ def write_feedback(grade: Grade, out: Path) -> None:
     page = [f"# {title}", f"Total: {grade.total:g} / {len(grade.reports)}"]
     page += [_fenced(notes)] if notes else []
     for report in grade.reports:
-        page.append(f"## {report.exercise.name}: {report.score:g} / 1")
+        page.append(f"## {report.name}: {report.score:g} / 1")
         page.append("All the tests pass." if report.passed else _fenced(_details(report)))
     (folder / "feedback.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
 
@@ -77,7 +80,7 @@ def write_feedback(grade: Grade, out: Path) -> None:
         "test_name_format": "text",
         "tests": [
             {
-                "name": report.exercise.name,
+                "name": report.name,
                 "number": str(number),
                 "score": report.score,
                 "max_score": 1,
@@ -92,7 +95,7 @@ def write_feedback(grade: Grade, out: Path) -> None:
 
 def _details(report: Report) -> str:
     count = f"\n\n{report.nb_passed} of {report.nb_tests} tests pass." if report.nb_passed else ""
-    return printable(report.text) + count
+    return report_text(report) + count
 
 
 def _fenced(text: str) -> str:

@@ -17,8 +17,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 from unicodedata import normalize
 
-from ai.reinforcement.course.catalogue import EXERCISES, Exercise
-from ai.reinforcement.course.stubs import is_stub
+from ai.reinforcement.course.exercise import Exercise
+from ai.reinforcement.course.manifest import Course
 
 MAX_FILE = 1 << 20
 MAX_INNER_ZIP = 200 << 20
@@ -64,12 +64,12 @@ def list_submissions(folder: Path, reserved: set[str]) -> dict[str, Path]:
     return submissions
 
 
-def read_submission(entry: Path) -> Contents:
+def read_submission(entry: Path, course: Course) -> Contents:
     contents = Contents()
     with ExitStack() as stack:
         sources = _python_files(entry, stack, contents.notes)
         homes = set()
-        for exercise in EXERCISES.values():
+        for exercise in course.exercises.values():
             candidates = [file for file in sources if file.path.name.lower() == exercise.file_name]
             if not candidates:
                 renamed = re.compile(exercise.name + RENAMED, re.IGNORECASE)
@@ -80,7 +80,7 @@ def read_submission(entry: Path) -> Contents:
             if candidates:
                 homes |= {file.path.parent for file in candidates}
                 _choose(exercise, candidates, contents)
-        own_names = {exercise.file_name for exercise in EXERCISES.values()} | {"__init__.py"}
+        own_names = {exercise.file_name for exercise in course.exercises.values()} | {"__init__.py"}
         helpers = [
             file
             for file in sources
@@ -105,7 +105,7 @@ def _choose(exercise: Exercise, candidates: list[_File], contents: Contents) -> 
             contents.faults[exercise.name] = f"{file.path} could not be read: {error}."
             return
         versions[content.replace(b"\r\n", b"\n")] = file
-    worked = [content for content in versions if not is_stub(exercise, content)] or [*versions][:1]
+    worked = [content for content in versions if not exercise.is_stub(content)] or [*versions][:1]
     names = " and ".join(str(file.path) for file in candidates)
     if len(worked) > 1:
         contents.faults[exercise.name] = (

@@ -1,0 +1,99 @@
+"""Name the mistake behind a failure, by comparing the student's code with each known one.
+
+A mistake is named only if the correction, once given that mistake, does just what the student's
+code does on every test of the group that failed. If none does, or several do, nothing is said.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ai.reinforcement.course.checking.guards import Limits, guarded
+from ai.reinforcement.course.checking.solutions import Definitions, known
+from ai.reinforcement.course.exercise import Exercise
+from ai.reinforcement.course.mistakes import Mistake, edited, variants_of
+from ai.reinforcement.testing.verdicts import Endless, Wrong, new_notebook, same
+
+Test = Callable[..., None]
+SECONDS = 0.25  # for each test: it only costs a diagnosis if a slow machine runs out
+
+
+class _Behaviour(NamedTuple):
+    error: BaseException | None
+    replays: list[Callable[[Any], bool]]
+
+
+@dataclass
+class Examiner:
+    exercise: Exercise
+    limits: Limits
+
+    def on_correction(self, test: Test) -> BaseException | None:
+        """How the correction fails the test, if the course has one. A slow machine is no fault."""
+        if self.exercise.correction_path is None:
+            return None
+        error = self._watch(None, test, known(self.exercise, self.exercise.correction)).error
+        return None if isinstance(error, Endless) else error
+
+    def diagnose(
+        self, student: Definitions, folder: Path, group: Sequence[Test], passed: Sequence[Test]
+    ) -> list[Mistake]:
+        """`group` holds the test that failed and its kin, and `passed` all the tests before it."""
+        if not (variants := variants_of(self.exercise)):
+            return []
+        seen = [(test, self._watch(folder, test, student)) for test in group]
+        seen.sort(key=lambda item: item[1].error is None)  # failures rule out the most
+        if not seen or seen[0][1].error is None:
+            return []
+
+        def fitting(
+            suspects: Iterable[tuple[tuple[Mistake, ...], str | None]],
+        ) -> set[tuple[Mistake, ...]]:
+            loaded = ((names, known(self.exercise, source)) for names, source in suspects if source)
+            fits = [fit for fit in loaded if all(self._acts_alike(fit[1], *item) for item in seen)]
+            if len({mistakes for mistakes, _ in fits}) > 1:
+                fits = [
+                    (mistakes, suspect)
+                    for mistakes, suspect in fits
+                    if all(self._watch(None, test, suspect).error is None for test in passed)
+                ]
+            return {mistakes for mistakes, _ in fits}
+
+        found = fitting(((variant.mistake,), variant.source) for variant in variants)
+        if not found and seen[0][1].replays:
+            found = fitting(
+                ((first.mistake, second.mistake), edited(first.source, second.edits))
+                for first, second in combinations(variants, 2)
+                if first.mistake != second.mistake
+            )
+        return list(found.pop()) if len(found) == 1 else []
+
+    def _watch(self, folder: Path | None, test: Test, solution: Definitions) -> _Behaviour:
+        with new_notebook(explains=False) as notes:
+            try:
+                with guarded(
+                    replace(self.exercise, seconds=SECONDS), folder, self.limits, quiet=True
+                ):
+                    test(solution)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
+                return _Behaviour(error, notes.replays)
+        return _Behaviour(None, notes.replays)
+
+    def _acts_alike(self, suspect: Definitions, test: Test, student: _Behaviour) -> bool:
+        if student.replays:
+            try:
+                return all(replay(suspect) for replay in student.replays)
+            except (Exception, Wrong):
+                return False
+        ours, theirs = self._watch(None, test, suspect).error, student.error
+        if isinstance(ours, Wrong) and isinstance(theirs, Wrong):
+            return ours.observed is not None and same(
+                ours.observed, theirs.observed, ours.tolerance
+            )
+        if isinstance(ours, AssertionError):
+            return False  # a bare assert says nothing of what was observed
+        return type(ours) is type(theirs) or all(isinstance(e, Endless) for e in (ours, theirs))

@@ -1,0 +1,87 @@
+"""What a check finds, as plain data. The terminal, pytest and the grader each render it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ai.reinforcement.course.mistakes import Mistake
+from ai.reinforcement.testing.evidence import Evidence
+
+OTHER_TESTS = "other tests"  # the name of the report on the tests that belong to no exercise
+
+
+class Kind(StrEnum):
+    PASSED = "passed"
+    NOT_STARTED = "not started"
+    WRONG_ANSWER = "wrong answer"
+    WRONG_TYPE = "wrong type"
+    EXCEPTION = "exception"
+    MISSING = "missing"
+    SYNTAX_ERROR = "syntax error"
+    ENDLESS_LOOP = "endless loop"
+    OUT_OF_MEMORY = "out of memory"
+    HANDED_OVER = "handed over"
+    EXIT = "exit"
+    INPUT = "input"
+    CRASH = "crash"
+    FAILED_TEST = "failed test"
+    """An ordinary test, which takes no `solution`."""
+    NOT_GRADED = "not graded"
+    COURSE_FAULT = "course fault"
+    """The course or the checker is at fault, and the student is not."""
+
+
+@dataclass
+class Line:
+    """Of the student's own code."""
+
+    file: str
+    number: int
+    source: str
+    column: int | None = None
+
+
+@dataclass
+class Failure:
+    kind: Kind
+    message: str
+    lines: list[Line] = field(default_factory=list)
+    advice: str = ""
+    evidence: Evidence | None = None
+    """The case, the frames played and the right updates."""
+    test: str = ""
+    mistakes: list[Mistake] = field(default_factory=list)
+    is_fatal: bool = False
+    """Whether it costs the whole exercise."""
+    output: str = ""
+    """What the student's code printed in that test."""
+
+
+@dataclass
+class Report:
+    name: str
+    nb_passed: int = 0
+    nb_tests: int = 0
+    failures: list[Failure] = field(default_factory=list)
+    """The first, and then any later one that costs the whole exercise."""
+    trace: str = ""
+
+    @classmethod
+    def of(cls, name: str, kind: Kind, message: str = "") -> "Report":
+        return cls(name, failures=[Failure(kind, message)])
+
+    @property
+    def kind(self) -> Kind:
+        return self.failures[0].kind if self.failures else Kind.PASSED
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [mistake.name for failure in self.failures for mistake in failure.mistakes]
+
+    @property
+    def score(self) -> float:
+        """The share of the tests that pass, rounded down to the hundredth."""
+        return 100 * self.nb_passed // max(self.nb_tests, 1) / 100

@@ -1,1 +1,0 @@
-"""What the tests of `tests/course/` are written with."""

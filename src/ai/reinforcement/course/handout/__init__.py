@@ -1,0 +1,1 @@
+"""Write stubs, workspaces and new exercises."""

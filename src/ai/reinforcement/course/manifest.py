@@ -1,0 +1,99 @@
+"""A course is a folder with a `course.toml`, which `docs/exercises.md` describes."""
+
+from dataclasses import dataclass, replace
+from keyword import iskeyword
+from pathlib import Path
+
+from ai.reinforcement._support.text import suggestion
+from ai.reinforcement.course.exercise import MANIFEST, PACKAGED, WORK, Exercise, read_statements
+from ai.reinforcement.course.toml_tables import Table
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    exercises: dict[str, Exercise]
+    maintainers_tests: tuple[str, ...]
+    workspace: Path | None
+    """The folder that holds the student's `exercises/`, if we are in one."""
+
+    @property
+    def work(self) -> Path:
+        if self.workspace is None or not (self.workspace / WORK).is_dir():
+            raise ValueError(
+                "there is no exercises folder here or above. Go to your workspace, or make one "
+                "with: ai-rl init DIR"
+            )
+        return self.workspace / WORK
+
+    def find(self, name: str) -> Exercise:
+        """Takes `sarsa`, `SARSA`, `exercises/sarsa.py` or `4` alike."""
+        key = Path(name).stem.lower().replace("-", "_")
+        key = {str(number): known for number, known in enumerate(self.exercises, 1)}.get(key, key)
+        if key in self.exercises:
+            return self.exercises[key]
+        advice = suggestion(key, self.exercises) or f" They are: {', '.join(self.exercises)}."
+        raise ValueError(f"there is no exercise {name!r}.{advice}")
+
+    def is_for_maintainers(self, path: Path) -> bool:
+        return any(path.is_relative_to(self.root / folder) for folder in self.maintainers_tests)
+
+    def other_tests(self) -> list[Path]:
+        """The test files that belong to no exercise."""
+        owned = {exercise.test_path for exercise in self.exercises.values()}
+        found = {*self.root.glob("tests/**/test_*.py"), *self.root.glob("tests/**/*_test.py")}
+        return sorted(path for path in found - owned if not self.is_for_maintainers(path))
+
+
+def find_course(start: Path) -> Course:
+    """The course that `start` lies in, or else the packaged one."""
+    for folder in [start := start.resolve(), *start.parents]:
+        if (folder / MANIFEST).is_file():
+            return read_course(folder)
+        # A workspace of format 1 has no manifest.
+        if any((folder / WORK / f"{name}.py").is_file() for name in read_statements(PACKAGED)):
+            return replace(read_course(PACKAGED), workspace=folder)
+    return replace(read_course(PACKAGED), workspace=None)
+
+
+def read_course(root: Path) -> Course:
+    manifest = Table.read(root / MANIFEST)
+    manifest.checked("part", "exercise", part=list, exercise=list, maintainers_tests=list)
+    is_optional: dict[str, bool] = {}
+    for table in manifest.tables("part"):
+        part = table.checked("name", name=str, optional=bool)
+        if part["name"] in is_optional:
+            raise table.fault(f"the part {part['name']!r} is listed twice", "name")
+        is_optional[part["name"]] = part.get("optional", False)
+    exercises: dict[str, Exercise] = {}
+    for table in manifest.tables("exercise"):
+        exercise = _exercise(root, table, is_optional)
+        if exercises.setdefault(exercise.name, exercise) is not exercise:
+            raise table.fault(f"the exercise {exercise.name!r} is listed twice", "name")
+    return Course(root, exercises, manifest.texts("maintainers_tests"), root)
+
+
+def why_not_a_name(name: str) -> str | None:
+    if name.isidentifier() and name.isascii() and name.islower() and not iskeyword(name):
+        return "'shared' names the file of shared mistakes" if name == "shared" else None
+    return f"{name!r} cannot name a module: use lower-case letters, digits and _"
+
+
+def _exercise(root: Path, table: Table, is_optional: dict[str, bool]) -> Exercise:
+    values = table.checked(
+        *("name", "part", "level"),
+        **dict.fromkeys(("name", "part", "level"), str),
+        **dict.fromkeys(("in_library", "experiment"), bool),
+        off_limits=list,
+        seconds=float,
+    )
+    if fault := why_not_a_name(values["name"]):
+        raise table.fault(fault, "name")
+    if (part := values["part"]) not in is_optional:
+        raise table.fault(f"there is no [[part]] {part!r}.{suggestion(part, is_optional)}", "part")
+    if not 0 < values.get("seconds", 1) <= 600:
+        raise table.fault("seconds must be above 0, and at most 600", "seconds")
+    values = values | {"off_limits": table.texts("off_limits"), "optional": is_optional[part]}
+    if not (exercise := Exercise(root, **values)).test_path.is_file():
+        raise table.fault(f"{exercise.test_path.relative_to(root)} is missing", "name")
+    return exercise

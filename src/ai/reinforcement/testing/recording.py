@@ -1,0 +1,148 @@
+"""An environment and a policy that follow a script, and record what a learner is shown."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any
+
+from ai.reinforcement._support.text import not_offered
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
+from ai.reinforcement.environment_types import Frame, Outcome
+from ai.reinforcement.mdp_types import Policy, merge_outcomes
+from ai.reinforcement.policies import EpsilonGreedyPolicy
+from ai.reinforcement.tabular_mdp import MDPFromMapping
+from ai.reinforcement.testing.evidence import Evidence, Step
+from ai.reinforcement.testing.verdicts import Endless, Wrong, show
+
+MAX_FRAMES = 5_000
+
+
+@dataclass(frozen=True)
+class Case:
+    """A small problem in which nothing is left to chance.
+
+    `moves` is {state: {action: [(next_state, reward), ...]}}. Each pair gives its outcomes in
+    turn, round and round. The first state is the start, and a state that is not listed is an end.
+    The policy plays the actions of a state in turn too, unless `plays` gives another order.
+    """
+
+    moves: Mapping[Any, Mapping[Any, Sequence[Outcome[Any]]]]
+    rounds: int = 1
+    discount: float = 1.0
+    plays: Mapping[Any, Sequence[Any]] = field(default_factory=dict)
+    mapping: Mapping[Any, Any] = field(default_factory=dict)
+    learning_rate: float | None = None
+    epsilon: float = 0.25
+    n: int = 1
+
+    @property
+    def start(self) -> Any:
+        return next(iter(self.moves))
+
+    def text(self, *settings: str) -> str:
+        values = ", ".join(f"{name} = {getattr(self, name)}" for name in ("rounds", *settings))
+        lines = [f"Starting from {show(self.start)}, with {values}:"]
+        for state, choices in self.moves.items():
+            for action, outcomes in choices.items():
+                turns = ", then ".join(f"{show(to)} paying {show(pay)}" for to, pay in outcomes)
+                lines.append(f"  {show(state)}, {show(action)} -> {turns}")
+        return "\n".join(lines)
+
+    def mdp(self) -> MDPFromMapping:
+        mapping: dict[Any, Any] = {state: {} for state in self.moves}
+        for state, choices in self.moves.items():
+            for action, outcomes in choices.items():
+                branches = [(to, 1 / len(outcomes), reward) for to, reward in outcomes]
+                mapping[state][action] = merge_outcomes(branches)
+                mapping |= {to: {} for to, _ in outcomes if to not in mapping}
+        return MDPFromMapping(mapping)
+
+
+class RecordingPolicy(EpsilonGreedyPolicy):
+    """Plays its script whatever its mapping says, so that no test depends on ties."""
+
+    def __init__(self, case: Case) -> None:
+        super().__init__(case.mapping, case.epsilon, seed=0)
+        self._turns = {
+            state: cycle(case.plays.get(state, row)) for state, row in case.moves.items()
+        }
+        self.unplayed: dict[Any, list[Any]] = defaultdict(list)
+        """The answers for each state that no frame has used."""
+        self.seen: dict[Any, dict[Any, Any]] = {}
+        """The mapping as it stood at the latest answer for each state."""
+        self._nb_answers = 0
+
+    def __repr__(self) -> str:
+        return "<the policy>"
+
+    def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
+        self._nb_answers += 1
+        if self._nb_answers > 3 * MAX_FRAMES:
+            raise Endless(f"the policy was asked {self._nb_answers - 1:,} times")
+        if state not in self._turns:
+            raise ValueError(f"the policy cannot play in {state!r}, which offers no action")
+        self.unplayed[state].append(next(self._turns[state]))
+        self.seen[state] = dict(self.policy_mapping)
+        return self.unplayed[state][-1]
+
+
+class RecordingEnvironment(EnvironmentFromMDP[Any]):
+    def __init__(self, case: Case) -> None:
+        super().__init__(case.mdp(), seed=0)
+        self.case, self.policy = case, RecordingPolicy(case)
+        self.episodes: list[list[Frame]] = []
+        self.mappings: list[dict[Any, Any]] = []
+        """For each frame, the policy's mapping when its action was chosen."""
+        self._turns = {
+            (state, action): cycle(outcomes)
+            for state, row in case.moves.items()
+            for action, outcomes in row.items()
+        }
+
+    def __repr__(self) -> str:
+        return "<the environment>"
+
+    def evidence(self, settings: Sequence[str] = ("discount",)) -> Evidence:
+        """The case, with those of its settings that matter, and the frames played."""
+        episodes = [[Step(*map(show, frame)) for frame in episode] for episode in self.episodes]
+        return Evidence(self.case.text(*settings), episodes)
+
+    def outcome_from_state_and_action(self, state: Any, action: Any) -> Outcome[Any]:
+        if (state, action) not in self._turns:
+            raise not_offered(state, action, self.actions_from_state(state))
+        if len(self.mappings) >= MAX_FRAMES:
+            raise Endless(f"{MAX_FRAMES:,} frames were played, where a few would do")
+        answers = self.policy.unplayed[state]
+        if action not in answers:
+            raise Wrong(
+                f"In state {show(state)} you played {show(action)} without getting it from the "
+                "policy.\nEach step asks policy.action_from_state, then draws one outcome.",
+                "bypassed the policy",
+            )
+        del answers[len(answers) - 1 - answers[::-1].index(action)]
+        next_state, reward = next(self._turns[state, action])
+        if not self.episodes or self.episodes[-1][-1].next_state != state:
+            self.episodes.append([])
+        self.episodes[-1].append(Frame(state, action, float(reward), next_state))
+        self.mappings.append(self.policy.seen[state])
+        return next_state, float(reward)
+
+
+class Replay(EnvironmentFromMDP[Any]):
+    """Shows another learner the same episodes in the same order, wherever it asks to start.
+
+    It is that learner's policy too, and answers with the actions that were drawn but not played.
+    """
+
+    def __init__(self, case: Case, recorded: RecordingEnvironment) -> None:
+        super().__init__(recorded.table, seed=0)
+        self.policy_mapping, self.epsilon = dict(case.mapping), case.epsilon
+        self._episodes = iter(recorded.episodes)
+        self._unplayed = {state: iter(row) for state, row in recorded.policy.unplayed.items()}
+
+    def yield_frame_in_episode(self, state: Any, policy: Policy) -> Iterator[Frame]:
+        return iter(() if self.is_end_state(state) else next(self._episodes, ()))
+
+    def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
+        return next(self._unplayed[state])
