@@ -16,6 +16,25 @@ from .our_course import EXERCISES, ROOT
 
 GUIDE = (ROOT / "docs" / "exercises.md").read_text("utf-8")
 WRONG = EXERCISES["sarsa"].correction.replace("learn(held, 0.0)", "pass")
+PYTEST_STYLE = """
+import pytest
+from ai.reinforcement.testing import expect
+
+@pytest.fixture
+def of_one(solution):
+    return solution.total([1], 1)
+
+def test_with_a_fixture(of_one):
+    assert of_one == 1
+
+@pytest.mark.parametrize("rewards, right", [([3], 3), ([1, 2], 2)])
+def test_with_parameters(rewards, solution, right):
+    expect("The total", solution.total(rewards, 0.5), right)
+
+@pytest.mark.skip
+def test_skipped(solution):
+    assert 0
+"""
 thorough = pytest.mark.thorough
 
 
@@ -87,6 +106,24 @@ class TestOwnCourse:
         edit("tests/course/test_total.py", old, new)
         code, text = ai_rl("check", "total")
         assert (code, "fault of the course, not of your code" in text) == (1, True), text
+
+    @thorough
+    def test_fixtures_parameters_and_skips(self, ai_rl):
+        write("tests/course/test_total.py", PYTEST_STYLE)
+        assert ai_rl("prove", "total") == (0, "total: proven, on 3 solutions\n")
+        write("exercises/total.py", "def total(*_):\n    return zero")
+        text = ai_rl("check", "total")[1]
+        assert ("Your code raised NameError" in text, "total.py:2" in text) == (True, True)
+
+    def test_handing_out_again_brings_the_changes_and_keeps_the_work(self, ai_rl, monkeypatch):
+        ai_rl("init", "ann", "--source", "x")
+        write("ann/exercises/total.py", "mine")
+        ai_rl("new", "second")
+        assert ai_rl("init", "ann", "--source", "x")[1].count("Kept") == 1
+        monkeypatch.chdir("ann")
+        ai_rl("init", ".", "--source", "y")
+        assert list(read_course(Path()).exercises)[-2:] == ["total", "second"]
+        assert Path("exercises/total.py").read_text("utf-8") == "mine"
 
     @thorough
     @pytest.mark.parametrize("path", ["tests/test_mine.py", "tests/course/test_mine.py"])

@@ -4,6 +4,7 @@ The edited correction serves twice: the checker compares a student's code with i
 `ai-rl prove` shows that the tests reject it and name it.
 """
 
+import ast
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -69,6 +70,10 @@ def _variants(table: Table, exercise: Exercise, correction: str, is_shared: bool
                     place = f"stands {count} times in the correction of {exercise.name}"
                     raise variant.fault(f"this edit no longer applies: {old!r} {place}", "edits")
                 source = source.replace(old, new)
+            try:
+                ast.parse(source)
+            except SyntaxError as error:
+                raise variant.fault(f"these edits break the syntax: {error.msg}", "edits") from None
             variants.append(Variant(mistake, edits, source))
     if not variants:
         raise table.fault(f"{mistake.name!r} has no variant for {exercise.name}")

@@ -8,7 +8,7 @@ import pytest
 
 from ai.reinforcement.course.checking.hooks import REFERENCES, CourseHooks
 from ai.reinforcement.course.checking.limits import watchdog
-from ai.reinforcement.course.exercise import SUITE, WORK
+from ai.reinforcement.course.exercise import MANIFEST, SUITE, WORK
 from ai.reinforcement.course.manifest import Course, find_course
 from ai.reinforcement.course.toml_tables import CourseError
 
@@ -28,8 +28,9 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(str(error)) from None
     here, target = config.invocation_params.dir, config.getoption("target")
     is_plain = config.args_source == pytest.Config.ArgsSource.INVOCATION_DIR
-    if is_plain and here.is_relative_to(config.rootpath / WORK):  # there is no test in there
-        config.args, target = [relpath(config.rootpath / "tests", here)], target or WORK
+    if is_plain and not here.is_relative_to(tests := config.rootpath / "tests") and tests.is_dir():
+        config.args = [relpath(tests, here)]
+        target = target or (WORK if here.is_relative_to(config.rootpath / WORK) else None)
     if course.workspace not in (None, course.root):
         config.args = [_in_the_package(course, here, argument) for argument in config.args]
     if target is not None and target not in REFERENCES:
@@ -39,6 +40,11 @@ def pytest_configure(config: pytest.Config) -> None:
                 f"--target {target.name}: expected library, corrections, exercises or a folder"
             )
     config.pluginmanager.register(CourseHooks(course, target, watchdog))
+
+
+def pytest_report_header(config: pytest.Config) -> list[str]:
+    advice = f"With no {MANIFEST}, the package's tests run. To use those here: ai-rl init ."
+    return [] if (config.rootpath / MANIFEST).is_file() else [advice]
 
 
 def _in_the_package(course: Course, here: Path, argument: str) -> str:

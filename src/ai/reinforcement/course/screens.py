@@ -47,7 +47,7 @@ def show_progress(course: Course, reports: Mapping[str, Report]) -> None:
         if exercise.part != part:
             say((part := exercise.part) + " (optional)" * exercise.optional, "bold")
         _say_state(f"{number:2}. {exercise.name:24} {exercise.level:13} ", reports[exercise.name])
-    if others := reports.get(OTHER_TESTS):
+    if (others := reports.get(OTHER_TESTS)) and (others.nb_tests or not others.passed):
         _say_state(f"{'Other tests':43}", others)
     required = [reports[exercise.name].passed for exercise in exercises if not exercise.optional]
     say(f"\n{sum(required)} of {len(required)} exercises passed.", "bold")

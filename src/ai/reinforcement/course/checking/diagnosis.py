@@ -76,7 +76,7 @@ class Examiner:
                 with guarded(
                     replace(self.exercise, seconds=SECONDS), folder, self.limits, quiet=True
                 ):
-                    test(solution)
+                    test(solution=solution)
             except KeyboardInterrupt:
                 raise
             except BaseException as error:

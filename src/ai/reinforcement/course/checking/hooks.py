@@ -1,26 +1,32 @@
 """Aim a course's tests at the library, the corrections or a student, within pytest."""
 
 import inspect
+import re
+from collections.abc import Generator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import Any, NoReturn
 
 import pytest
 
 from ai.reinforcement.course.checking import solutions
-from ai.reinforcement.course.checking.attempt import Attempt, judge, title_of
+from ai.reinforcement.course.checking.attempt import Attempt, LazyDefinitions
 from ai.reinforcement.course.checking.diagnosis import Test
+from ai.reinforcement.course.checking.feedback import describe
 from ai.reinforcement.course.checking.guards import Limits
-from ai.reinforcement.course.checking.report import Failure
+from ai.reinforcement.course.checking.report import Failure, Kind
 from ai.reinforcement.course.checking.wording import failure_text
 from ai.reinforcement.course.exercise import MANIFEST, Exercise
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.mistakes import variants_of
-from ai.reinforcement.course.toml_tables import CourseError
 from ai.reinforcement.testing.students_tests import KnownSolutions, WrongSolution
+from ai.reinforcement.testing.verdicts import new_notebook
 
 REFERENCES = {"library": solutions.library, "corrections": solutions.correction}
+NOT_FAILURES = KeyboardInterrupt, pytest.skip.Exception, pytest.xfail.Exception
 
 
 @dataclass(eq=False)
@@ -32,15 +38,14 @@ class CourseHooks:
     keeps_traces: bool = False
     failures: dict[str, Failure] = field(default_factory=dict)  # by test
     traces: list[str] = field(default_factory=list)
+    _attempts: dict[Path, Attempt] = field(default_factory=dict)  # by test file
+    _repeatable: dict[pytest.Item, Test] = field(default_factory=dict)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        session.config.pluginmanager.register(_fixtures_of(self))
         if isinstance(self.target, Path):
             (stack := ExitStack()).enter_context(solutions.importing_from(self.target))
             session.config.add_cleanup(stack.close)
-
-    def pytest_report_header(self) -> list[str]:
-        advice = f"With no {MANIFEST}, the package's tests run. To use those here: ai-rl init ."
-        return [advice] * (self.course.workspace not in (None, self.course.root))
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         return (self.target and self.course.is_for_maintainers(collection_path)) or None
@@ -51,88 +56,132 @@ class CourseHooks:
             ids = [Path(target).name for target in targets]
             metafunc.parametrize("solution", targets, ids=ids, indirect=True, scope="module")
 
-    def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
-    ) -> None:
-        exercises = {item: self._exercise_of(item.path) for item in items}
-        unwanted = [item for item, of in exercises.items() if of and _lacks(item, of)]
-        config.hook.pytest_deselected(items=unwanted)
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        exercises = {item: self.exercise_of(item.path) for item in items}
         order = [*self.course.exercises.values(), None]
-        items[:] = sorted(
-            filter(lambda i: i not in unwanted, items), key=lambda i: order.index(exercises[i])
-        )
+        wanted = (item for item, of in exercises.items() if not (of and _lacks(item, of)))
+        items[:] = sorted(wanted, key=lambda item: order.index(exercises[item]))
+        self._repeatable = {item: test for item in items if (test := _repeatable(item))}
+        if isinstance(self.target, Path):
+            for path, exercise in {item.path: of for item, of in exercises.items() if of}.items():
+                self._attempts[path] = Attempt(exercise, self.target, self.limits)
         # A student who has done the required exercises gets a green run, without the optional ones.
-        if isinstance(self.target, Path) and set(order[:-1]) <= set(exercises.values()):
-            for exercise in self.course.exercises.values():
-                if exercise.optional and exercise.is_untouched(self.target):
-                    for item in (item for item in items if exercises[item] == exercise):
+        if len(self._attempts) == len(self.course.exercises):
+            for path, attempt in self._attempts.items():
+                if attempt.exercise.optional and attempt.exercise.is_untouched(attempt.folder):
+                    for item in (item for item in items if item.path == path):
                         item.add_marker(pytest.mark.skip(reason="optional, and not started"))
 
-    @pytest.fixture(scope="module")
-    def solution(self, request: pytest.FixtureRequest) -> Any:
-        """The names that the target defines for the exercise that the test file is named after."""
-        if (exercise := self._exercise_of(request.path)) is None:
-            raise CourseError(
-                f"{request.path.name} uses `solution`, but {MANIFEST} has no such exercise"
-            )
-        if isinstance(request.param, Path):
-            return Attempt(exercise, request.param, self.limits)
-        return REFERENCES[request.param](exercise)
-
-    @pytest.fixture
-    def known_solutions(self) -> KnownSolutions:
-        """Given an exercise's name: its correction, and that with each of its known mistakes."""
-
-        def of(name: str) -> tuple[Any, list[WrongSolution]]:
-            exercise = self.course.find(name)
-            return solutions.known(exercise, exercise.correction), [
-                WrongSolution(mistake.name, mistake.explanation, solutions.known(exercise, source))
-                for mistake, _, source in variants_of(exercise)
-            ]
-
-        return of
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
+        """A fixture may run the student's code too."""
+        if (attempt := self._attempts.get(item.path)) is None or item in self._repeatable:
+            return (yield)
+        try:
+            with attempt.guard():
+                return (yield)
+        except NOT_FAILURES:
+            raise
+        except BaseException as error:
+            failure = describe(error, attempt.exercise, attempt.folder)
+            if failure.kind == Kind.EXCEPTION and not failure.lines:
+                raise
+            self._fail(item, attempt, error)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
-        if not isinstance(attempt := pyfuncitem.funcargs.get("solution"), Attempt):
+        item, attempt = pyfuncitem, self._attempts.get(pyfuncitem.path)
+        if attempt is None or "solution" not in item.funcargs:
             return None
-        test = pyfuncitem.obj
-        arguments = {name: pyfuncitem.funcargs[name] for name in _parameters(test)}
-        failure, trace = judge(attempt, test, arguments, _kin_of(pyfuncitem))
-        if self.keeps_traces and trace:
-            self.traces.append("\n".join([f"Test: {title_of(test)}", *(note() for note in trace)]))
-        if failure is None:
-            return True
-        file, name = (
-            pyfuncitem.nodeid.partition("::")[0],
-            pyfuncitem.path.stem.removeprefix("test_"),
-        )
-        is_first = not any(other.startswith(f"{file}::") for other in self.failures)
-        self.failures[pyfuncitem.nodeid] = failure
-        text = (
-            failure_text(failure) if is_first else f"Begin with the first failure of {name}, above."
-        )
-        pytest.fail(text, pytrace=False)
+        if attempt.is_lost:
+            self._fail(item, attempt, None)
+        with new_notebook(explains=not attempt.has_failed) as notes:
+            try:
+                attempt.load()
+                with attempt.guard():
+                    item.obj(**{name: item.funcargs[name] for name in _parameters(item)})
+            except NOT_FAILURES:
+                raise
+            except BaseException as error:
+                if item.get_closest_marker("xfail"):
+                    pytest.fail(str(error), pytrace=False)
+                self._fail(item, attempt, error)
+            finally:
+                if self.keeps_traces and notes.trace:
+                    lines = [f"Test: {_title(item)}", *(note() for note in notes.trace)]
+                    self.traces.append("\n".join(lines))
+        attempt.passed += [self._repeatable[item]] if item in self._repeatable else []
+        return True
 
-    def _exercise_of(self, path: Path) -> Exercise | None:
+    def exercise_of(self, path: Path) -> Exercise | None:
         exercise = self.course.exercises.get(path.stem.removeprefix("test_"))
         return exercise if exercise and exercise.test_path.resolve() == path.resolve() else None
+
+    def solution_for(self, path: Path, target: Path | str) -> Any:
+        if (exercise := self.exercise_of(path)) is None:
+            pytest.skip(f"it takes a solution, but {MANIFEST} does not list its exercise")
+        if isinstance(target, Path):
+            return LazyDefinitions(self._attempts[path])
+        return REFERENCES[target](exercise)
+
+    def _fail(self, item: pytest.Item, attempt: Attempt, error: BaseException | None) -> NoReturn:
+        text = f"Begin with the first failure of {attempt.exercise.name}, above."
+        if error is not None:
+            kin = [test for other, test in self._repeatable.items() if other.parent is item.parent]
+            is_first = not attempt.has_failed
+            failure = attempt.fail(error, _title(item), self._repeatable.get(item), kin)
+            self.failures[item.nodeid], text = failure, failure_text(failure) if is_first else text
+        raise pytest.fail.Exception(text, pytrace=False) from None
+
+
+def _fixtures_of(hooks: CourseHooks) -> ModuleType:
+    @pytest.fixture(scope="module")
+    def solution(request: pytest.FixtureRequest) -> Any:
+        """The names that the target defines for the exercise that the test file is named after."""
+        return hooks.solution_for(request.path, request.param)
+
+    @pytest.fixture
+    def known_solutions() -> KnownSolutions:
+        """Given an exercise's name: its correction, and that with each of its known mistakes."""
+        return lambda name: _known_solutions(hooks.course.find(name))
+
+    module = ModuleType("course fixtures")
+    vars(module).update(solution=solution, known_solutions=known_solutions)
+    return module
+
+
+def _known_solutions(exercise: Exercise) -> tuple[Any, list[WrongSolution]]:
+    return solutions.known(exercise, exercise.correction), [
+        WrongSolution(mistake.name, mistake.explanation, solutions.known(exercise, source))
+        for mistake, _, source in variants_of(exercise)
+    ]
+
+
+def _repeatable(item: pytest.Item) -> Test | None:
+    """The test as a function of a solution alone, if it needs no fixture and should pass."""
+    if not isinstance(item, pytest.Function) or "solution" not in _parameters(item):
+        return None
+    marks, others = list(item.iter_markers()), set(_parameters(item)) - {"solution"}
+    if any(m.name in ("skip", "skipif", "xfail") or m.kwargs.get("indirect") for m in marks):
+        return None
+    listed = re.findall(r"\w+", str([m.args[:1] for m in marks if m.name == "parametrize"]))
+    if others - set(listed):
+        return None
+    return partial(item.obj, **{name: item.callspec.params[name] for name in others})
 
 
 def _lacks(item: pytest.Item, exercise: Exercise) -> bool:
     """Whether the target of this test has no solution to that exercise."""
-    target = getattr(item, "callspec", None) and item.callspec.params.get("solution")  # type: ignore[attr-defined]
+    target = item.callspec.params.get("solution") if hasattr(item, "callspec") else None
     if target == "corrections":
         return exercise.correction_path is None
     return target == "library" and not exercise.in_library
 
 
-def _kin_of(item: pytest.Function) -> list[Test]:
-    """The tests of the same class, or module, that need nothing but a solution."""
-    owner = item.instance or item.module
-    tests = [getattr(owner, name) for name in dir(owner) if name.startswith("test_")]
-    return [test for test in tests if callable(test) and _parameters(test) == ["solution"]]
+def _title(item: pytest.Item) -> str:
+    return item.name.partition("[")[0].removeprefix("test_").replace("_", " ")
 
 
-def _parameters(test: Test) -> list[str]:
-    return list(inspect.signature(test).parameters)
+def _parameters(item: pytest.Function) -> list[str]:
+    return list(inspect.signature(item.obj).parameters)

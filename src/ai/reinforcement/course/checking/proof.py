@@ -16,6 +16,7 @@ from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.mistakes import variants_of
 from ai.reinforcement.course.toml_tables import CourseError
 
+LIBRARY = Path(__file__).parents[2]
 RIGHT_SOLUTIONS = "tests/right_solutions"
 
 
@@ -38,7 +39,9 @@ def _prove(course: Course, exercise: Exercise) -> Proof:
     except CourseError as error:
         return Proof(exercise, 0, [str(error)])
     samples = sorted((course.root / RIGHT_SOLUTIONS / exercise.name).glob("*.py"))
-    faults = []
+    library = "".join(path.read_text("utf-8") for path in LIBRARY.rglob("*.py"))
+    unknown = [name for name in exercise.off_limits if f"def {name.split('.')[-1]}(" not in library]
+    faults = [f"off_limits names {name}, which the library lacks." for name in unknown]
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, Checker(course) as checker:
 
         def report_on(source: bytes) -> Report:
@@ -48,7 +51,7 @@ def _prove(course: Course, exercise: Exercise) -> Proof:
         if not (report := report_on(correction.encode())).passed:
             return Proof(exercise, 1, [f"The correction fails.\n{report_text(report)}"])
         if (report := report_on(exercise.statement.stub.encode())).kind != Kind.NOT_STARTED:
-            faults.append(f"The stub should be 'not started', but it is '{report.kind}'.")
+            faults.append(f"The stub should be 'not started'.\n{report_text(report)}")
         elif report.nb_passed:
             faults.append(f"The bare stub passes {report.nb_passed} of the tests.")
         for path in samples:

@@ -1,18 +1,23 @@
-"""Bring a workspace of format 1 up to date. Its `exercises/` are never touched."""
+"""What it takes to bring a workspace up to date, one of format 1 included."""
 
 import json
 import re
 from hashlib import sha256
 from pathlib import Path
 
-_DIGESTS = Path(__file__).parent / "format_1.json"
+RECORD = ".handout.json"
+_FORMAT_1 = Path(__file__).parent / "format_1.json"
 _OLD_IMPORT = re.compile(rb"ai\.reinforcement\.course\.checks(\.\w+)?(?= import)")
 
 
-def is_as_released(name: str, content: bytes) -> bool:
-    """Whether format 1 wrote this very file, which then holds nobody's work."""
-    digest = sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
-    return bool(json.loads(_DIGESTS.read_bytes()).get(name) == digest)
+def written_by_init(root: Path) -> dict[str, str]:
+    """The digest of each file as it was handed out. One that still has it holds nobody's work."""
+    record = root / RECORD if (root / RECORD).is_file() else _FORMAT_1
+    return dict(json.loads(record.read_bytes()))
+
+
+def digest(content: bytes) -> str:
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def update_imports(root: Path) -> list[Path]:

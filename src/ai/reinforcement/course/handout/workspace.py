@@ -14,6 +14,7 @@ from ai.reinforcement.course.handout import migration
 from ai.reinforcement.course.manifest import Course
 
 DISTRIBUTION = "ai-reinforcement"
+OWN_COURSE = "own course"
 TEMPLATES = Path(__file__).parent / "templates"
 FROM_TEMPLATES = {
     "README.md": "README.md",
@@ -37,14 +38,20 @@ def create_workspace(course: Course, root: Path, source: str, *, corrections: bo
     if corrections or ((root / CORRECTIONS).is_dir() and not (root / MANIFEST).exists()):
         for home in PACKAGED, course.root:
             files |= _contents(home, (home / CORRECTIONS).rglob("*"))
-    notes = []
+    notes, written = [], migration.written_by_init(root)
+    # The packaged course must never replace an instructor's own.
+    if course.root == PACKAGED and written.get(OWN_COURSE):
+        return [f"{root} comes from another course, and is left as it is"]
     for name, content in files.items():
         path = root / name
-        if not path.exists() or migration.is_as_released(name, path.read_bytes()):
+        if not path.exists() or written.get(name) == migration.digest(path.read_bytes()):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+            written[name] = migration.digest(content)
         elif path.read_bytes() != content:
             notes.append(f"Kept your {name}")
+    written |= {"requirements.txt": "", OWN_COURSE: "" if course.root == PACKAGED else "yes"}
+    (root / migration.RECORD).write_bytes(json.dumps(written, indent=1).encode())
     return notes + [f"Updated the imports of {path}" for path in migration.update_imports(root)]
 
 
