@@ -22,27 +22,26 @@ def play_episode(
     for step in range(1, nb_steps + 1):
         next_state, reward = world.move(state, action)
         earned += reward
-        if not is_end[next_state] and is_new[next_state]:
+        has_ended = is_end[next_state]
+        if not has_ended and is_new[next_state]:
             starts.add(next_state)
 
         if not looks_ahead:  # as Q-learning: learn, then choose
             agent.learn(state, action, reward, next_state, 0)
-        next_action = NO_ACTION if is_end[next_state] or step == cut else world.choose(next_state)
+        next_action = NO_ACTION if has_ended or step == cut else world.choose(next_state)
         if next_action == NO_ACTION:
-            finish(world, agent, state, action, reward, next_state)
-            return next_state, NO_ACTION, step, earned
+            break
         if looks_ahead:  # as SARSA: choose, then learn
             agent.learn(state, action, reward, next_state, next_action)
         state, action = next_state, next_action
-    return state, action, nb_steps, earned
+    else:
+        return state, action, nb_steps, earned
 
-
-def finish(world: World, agent: Agent, state: int, action: int, reward: float, last: int) -> None:
-    """The episode has ended, or it is cut. A cut is no end, so the target still looks ahead."""
-    is_cut, last_action = not world.is_end[last], 0
-    if is_cut and agent.needs_whole_episodes:
+    # A cut is no end, so the last target still looks ahead.
+    if not has_ended and agent.needs_whole_episodes:
         raise CutEpisodeError(CUT_MESSAGE)
-    if agent.looks_ahead:
-        last_action = world.imagine(last) if is_cut else 0
-        agent.learn(state, action, reward, last, last_action)
-    agent.finish_episode(last, last_action)
+    next_action = world.imagine(next_state) if looks_ahead and not has_ended else 0
+    if looks_ahead:
+        agent.learn(state, action, reward, next_state, next_action)
+    agent.finish_episode(next_state, next_action)
+    return next_state, NO_ACTION, step, earned

@@ -9,6 +9,7 @@ from ai.reinforcement._support.ordering import as_sequence, in_fixed_order
 from ai.reinforcement.decay import Decay
 from ai.reinforcement.engine.agent import Agent
 from ai.reinforcement.engine.history import History
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.environment_types import Environment, LiveEnvironment
 from ai.reinforcement.tabular_mdp import TabularMDP
 
@@ -91,7 +92,10 @@ class Job:
             self.starts = as_sequence(self.starts)
             if not self.starts:
                 raise ValueError("starts must list at least one state")
-        if isinstance(self.environment, LiveEnvironment):
+        # Asking a protocol costs as much as a thousand compiled steps.
+        if type(self.environment) is not EnvironmentFromMDP and isinstance(
+            self.environment, LiveEnvironment
+        ):
             own_start = self.environment.only_start
             if self.starts not in (None, (own_start,)):
                 raise ValueError("starts cannot be chosen: this environment picks its own")

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.reinforcement._support.random_stream import RandomStream
+from ai.reinforcement.tabular_mdp import TabularMDP
 
 Number = TypeVar("Number", int, float)
 PairTable: TypeAlias = list[list[Number]]  # table[state][action]
@@ -76,6 +77,8 @@ class Storage(Protocol):
 
     def sequence(self, values: NDArray[Any]) -> Any: ...
 
+    def thresholds(self, table: TabularMDP) -> Any: ...
+
     def vector(self, values: NDArray[Any]) -> Any:
         """A sequence that rules may index. It may share `values`."""
 
@@ -133,6 +136,9 @@ class ListStorage:
         return values.tolist()
 
     vector = sequence
+
+    def thresholds(self, table: TabularMDP) -> Any:
+        return table.thresholds.tolist()
 
     def draws(self, position: int) -> Iterator[float]:
         stream = RandomStream(position)

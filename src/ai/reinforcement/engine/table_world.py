@@ -75,7 +75,7 @@ class TableWorld:
     def choose(self, state: int) -> int:
         policy = self.policy
         mapped, nb_actions = policy.mapped[state], self.nb_actions[state]
-        if mapped < UNMAPPED or mapped >= nb_actions:
+        if not UNMAPPED <= mapped < nb_actions:
             self.stuck_at[0] = state
             raise UnplayableError
         if nb_actions == 1:
@@ -104,10 +104,10 @@ class TableBinding:
         self.world = TableWorld(
             is_end=storage.sequence(table.is_end),
             first_pair=storage.sequence(table.first_pair),
-            nb_actions=storage.sequence(np.diff(table.first_pair)),
+            nb_actions=storage.sequence(table.first_pair[1:] - table.first_pair[:-1]),
             first_outcome=storage.sequence(table.first_outcome),
             last_outcome=storage.sequence(table.first_outcome[1:] - 1),
-            thresholds=storage.sequence(table.thresholds),
+            thresholds=storage.thresholds(table),
             next_states=storage.sequence(table.next_states),
             rewards=storage.sequence(table.rewards),
             draws=storage.draws(environment.random_stream.position),

@@ -14,7 +14,15 @@ import numpy as np
 
 from ai.reinforcement._support.ragged import owners_of
 from ai.reinforcement._support.random_stream import uniform_at
-from ai.reinforcement.engine.compiled.rows import Array, Item, RankedRows, Rows, checked, store
+from ai.reinforcement.engine.compiled.rows import (
+    Array,
+    Item,
+    RankedRows,
+    Rows,
+    SteeredRows,
+    checked,
+    store,
+)
 from ai.reinforcement.tabular_mdp import TabularMDP
 
 
@@ -31,6 +39,15 @@ def bisect_without_branches(sorted_values: Array, value: float, low: int, high: 
         low += half * (sorted_values[low + half - 1] <= value)
         size -= half
     return low + int(sorted_values[low] <= value) + int(sorted_values[low + 1] <= value)
+
+
+@dataclass
+class Thresholds:
+    """With the arrays that are read next, which are fetched from memory during the search."""
+
+    values: Array
+    next_states: Array
+    rewards: Array
 
 
 @dataclass
@@ -134,7 +151,7 @@ class ArrayStorage:
         return Rows(values, first_pair, len(self._table.states))
 
     def qualities(self, fill: float) -> Rows:
-        return RankedRows.of_level(self.per_pair(fill), self._rank_qualities)
+        return (SteeredRows if self._rank_qualities else RankedRows).of_level(self.per_pair(fill))
 
     def per_transition(self, kind: type[float]) -> Transitions:
         table = self._table
@@ -154,6 +171,9 @@ class ArrayStorage:
 
     def sequence(self, values: Array) -> Array:
         return values.view(np.uint8) if values.dtype == bool else values
+
+    def thresholds(self, table: TabularMDP) -> Thresholds:
+        return Thresholds(table.thresholds, table.next_states, table.rewards)
 
     def vector(self, values: Array) -> Vector:
         return Vector(values, len(values))

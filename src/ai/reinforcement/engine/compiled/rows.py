@@ -76,19 +76,20 @@ class RankedRows(Rows):
     as it was, and so cost the same however long the row is.
     """
 
-    keeps_rank: bool
+    keeps_rank = False
+
     best: Array
     runner_up: Array  # no value below the best exceeds this
     leaders: Array  # the actions that have the best value, at the front of each row
     nb_leaders: Array
 
     @classmethod
-    def of_level(cls, rows: Rows, keeps_rank: bool) -> Self:
+    def of_level(cls, rows: Rows) -> Self:
         """Rank rows in which all the actions tie."""
-        firsts, sizes = rows.first_pair[:-1], np.diff(rows.first_pair)
-        actions = np.arange(len(rows.values), dtype=np.int32) - np.repeat(firsts, sizes)
+        firsts, sizes = rows.first_pair[:-1], rows.first_pair[1:] - rows.first_pair[:-1]
+        actions = np.arange(len(rows.values), dtype=np.int32) - firsts.repeat(sizes)
         ranking = rows.values[firsts], np.full(len(sizes), -inf), actions, sizes
-        return cls(rows.values, rows.first_pair, rows.nb_states, keeps_rank, *ranking)
+        return cls(rows.values, rows.first_pair, rows.nb_states, *ranking)
 
     def highest(self, state: int) -> Item:
         return self.best[state] if self.keeps_rank else self.scan(state)
@@ -128,3 +129,8 @@ class RankedRows(Rows):
             runner_up = lower if lower > runner_up else runner_up
         self.best[state], self.runner_up[state] = best, runner_up
         self.nb_leaders[state] = nb_leaders
+
+
+@dataclass
+class SteeredRows(RankedRows):
+    keeps_rank = True

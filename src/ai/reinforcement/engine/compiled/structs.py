@@ -15,6 +15,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.core.imputils import lower_getattr_generic
@@ -140,6 +141,22 @@ def _make_row(context: Any, builder: Any, signature: Any, members: Any) -> Any:
     return cgutils.make_anonymous_struct(builder, members)
 
 
+@extending.intrinsic
+def _prefetch(context: Any, pointer: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(builder.gep(arguments[0], [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(prefetch, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
+
+    return types.void(pointer, index), generate
+
+
 @extending.overload(bisect, strict=False, jit_options=INLINED)
-def _bisect(sorted_values: Any, value: Any, low: Any, high: Any) -> Any:
-    return bisect_without_branches if isinstance(sorted_values, types.CPointer) else None
+def _bisect(thresholds: Any, value: Any, low: Any, high: Any) -> Any:
+    def search(thresholds: Any, value: Any, low: Any, high: Any) -> Any:
+        _prefetch(thresholds.next_states, low)
+        _prefetch(thresholds.rewards, low)
+        return bisect_without_branches(thresholds.values, value, low, high)
+
+    return search if isinstance(thresholds, Struct) else None

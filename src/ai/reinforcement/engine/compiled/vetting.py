@@ -38,15 +38,18 @@ class Code:
         self._lookups: list[tuple[Any, str, object]] = []
         for root in roots:
             self._add_object(root)
-        for owner, name, value in self._lookups:
-            if _frozen.setdefault((id(owner), name), value) != value:
+        distinct = {(id(owner), name): (owner, name, value) for owner, name, value in self._lookups}
+        for key, (_, name, value) in distinct.items():
+            if _frozen.setdefault(key, value) != value:
                 raise UnfaithfulError(f"{name} has changed since it was compiled")
+        # Only a rule's own code is patched in practice, and every call pays for this list.
+        self._lookups = [each for each in distinct.values() if not _is_machinery(each[0])]
 
     def is_unchanged(self) -> bool:
-        for owner, name, value in self._lookups:
-            if (owner.get(name) if type(owner) is dict else getattr(owner, name)) is not value:
-                return False
-        return True
+        return all(
+            (owner.get(name) if type(owner) is dict else getattr(owner, name)) is value
+            for owner, name, value in self._lookups
+        )
 
     def _add_object(self, value: Any) -> None:
         if isfunction(value):
@@ -118,3 +121,8 @@ def _is_constant(value: object) -> bool:
     if type(value) is tuple:
         return all(map(_is_constant, value))
     return isinstance(value, bool | int | float | str)
+
+
+def _is_machinery(owner: Any) -> bool:
+    module = owner["__name__"] if type(owner) is dict else getattr(owner, "__module__", "")
+    return bool(module.startswith(__package__))
