@@ -159,7 +159,7 @@ class TestOwnCourse:
         ('level = "easy"', 'levle = "easy"', "unknown key 'levle'. Did you mean level?"),
         ('level = "easy"', "level = easy", "not valid TOML"),
         ("seconds = 8", 'seconds = "8"', "seconds must be a number"),
-        ('part = "Exploring"', 'part = "exploring"', "Did you mean Exploring?"),
+        ('part = "Exploring"', 'part = "Explorng"', "Did you mean Exploring?"),
         ('name = "qlearning"', 'name = "sarsa"', "listed twice"),
         ('name = "qlearning"', 'name = "qlearn"', "test_qlearn.py is missing"),
     ],
@@ -175,6 +175,7 @@ def test_a_fault_in_the_manifest_is_placed(ai_rl, old, new, words):
 def test_a_manifest_saved_on_windows_reads_the_same(ai_rl, tmp_path):
     ai_rl("init", ".", "--source", "x")
     clean = read_course(tmp_path)
+    edit("course.toml", 'part = "Learning"', 'part = "LEARNING"')
     write("course.toml", "\ufeff" + Path("course.toml").read_text("utf-8").replace("\n", "\r\n"))
     assert read_course(tmp_path) == clean
 

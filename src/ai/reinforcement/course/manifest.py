@@ -89,11 +89,14 @@ def _exercise(root: Path, table: Table, is_optional: dict[str, bool]) -> Exercis
     )
     if fault := why_not_a_name(values["name"]):
         raise table.fault(fault, "name")
-    if (part := values["part"]) not in is_optional:
-        raise table.fault(f"there is no [[part]] {part!r}.{suggestion(part, is_optional)}", "part")
+    part = {name.casefold(): name for name in is_optional}.get(values["part"].casefold())
+    if part is None:
+        advice = suggestion(values["part"], is_optional)
+        raise table.fault(f"there is no [[part]] {values['part']!r}.{advice}", "part")
     if not 0 < values.get("seconds", 1) <= 600:
         raise table.fault("seconds must be above 0, and at most 600", "seconds")
-    values = values | {"off_limits": table.texts("off_limits"), "optional": is_optional[part]}
+    values = values | {"part": part, "optional": is_optional[part]}
+    values["off_limits"] = table.texts("off_limits")
     if not (exercise := Exercise(root, **values)).test_path.is_file():
         raise table.fault(f"{exercise.test_path.relative_to(root)} is missing", "name")
     return exercise
