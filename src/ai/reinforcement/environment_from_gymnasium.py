@@ -7,8 +7,8 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from ai.reinforcement._support.choosing import not_offered
 from ai.reinforcement._support.random_stream import RandomStream
-from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.environment_types import Environment, Frame, Outcome
 from ai.reinforcement.mdp_types import END, Policy
 

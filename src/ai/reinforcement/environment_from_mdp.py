@@ -5,9 +5,9 @@ from collections.abc import Set
 from functools import cached_property
 from typing import Any
 
+from ai.reinforcement._support.choosing import not_offered
 from ai.reinforcement._support.random_stream import RandomStream
 from ai.reinforcement._support.stock import is_stock, stock
-from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.environment_types import Environment, Outcome, OutcomesForChoice
 from ai.reinforcement.mdp_types import MDPProblem, S
 from ai.reinforcement.tabular_mdp import tabulate, thresholds_of

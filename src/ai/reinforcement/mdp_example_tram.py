@@ -1,7 +1,7 @@
 """The magic tram, which is also the pattern for an MDP of your own: three members suffice."""
 
 from ai.reinforcement._support import arguments
-from ai.reinforcement._support.text import not_offered
+from ai.reinforcement._support.choosing import not_offered
 from ai.reinforcement.mdp_types import Outcomes, merge_outcomes
 
 

@@ -9,11 +9,11 @@ from ai.reinforcement._support.choosing import (
     ActionOrders,
     drawn_action,
     index_probability,
+    not_offered,
 )
 from ai.reinforcement._support.ordering import plain
 from ai.reinforcement._support.random_stream import RandomStream
 from ai.reinforcement._support.stock import stock
-from ai.reinforcement._support.text import not_offered
 
 
 @stock

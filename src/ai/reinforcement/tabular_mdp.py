@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.reinforcement._support.choosing import not_offered
 from ai.reinforcement._support.ordering import as_sequence, in_fixed_order, plain
 from ai.reinforcement._support.ragged import Indices as Indices
 from ai.reinforcement._support.stock import is_stock, stock
-from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.grid_layout import GridLayout, layout_of
 from ai.reinforcement.mdp_types import HasStart, HasStarts, MDPProblem, Outcomes
 

@@ -1,6 +1,6 @@
 """Turn a uniform draw into an action, the same way in a policy and in the engine."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from math import floor
 from typing import Any
 
@@ -43,3 +43,8 @@ class ActionOrders(dict[frozenset[Hashable], tuple[Any, ...]]):
             raise ValueError("a policy cannot play in an end state: there is no action to pick")
         self[actions] = in_fixed_order(actions)
         return self[actions]
+
+
+def not_offered(state: Any, action: Any, actions: Collection[Any]) -> ValueError:
+    offered = list(in_fixed_order(actions)) or "none (it is an end state)"
+    return ValueError(f"state {state!r} does not offer action {action!r}; it offers {offered}")

@@ -1,13 +1,10 @@
 """What users typed, made fit for a message."""
 
 import sysconfig
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from traceback import extract_tb
-from typing import Any
-
-from ai.reinforcement._support.ordering import in_fixed_order
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -35,8 +32,3 @@ def printable(text: str) -> str:
         character if character.isprintable() or character in "\n\t" else ascii(character)[1:-1]
         for character in text.replace("\r\n", "\n")
     )
-
-
-def not_offered(state: Any, action: Any, actions: Collection[Any]) -> ValueError:
-    offered = list(in_fixed_order(actions)) or "none (it is an end state)"
-    return ValueError(f"state {state!r} does not offer action {action!r}; it offers {offered}")

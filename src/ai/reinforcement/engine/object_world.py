@@ -5,9 +5,8 @@ from itertools import repeat
 from math import isfinite
 from typing import Any
 
-from ai.reinforcement._support.choosing import UNMAPPED
+from ai.reinforcement._support.choosing import UNMAPPED, not_offered
 from ai.reinforcement._support.ordering import in_fixed_order
-from ai.reinforcement._support.text import not_offered
 from ai.reinforcement.engine.snapshot import GrowingNumbering
 from ai.reinforcement.engine.storage import ListStorage
 from ai.reinforcement.engine.table_world import policy_stream

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-from ai.reinforcement._support.text import not_offered
+from ai.reinforcement._support.choosing import not_offered
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.environment_types import Frame, Outcome
 from ai.reinforcement.mdp_types import Policy, merge_outcomes
