@@ -1,6 +1,6 @@
 """The pytest plugin, which finds the course that pytest is run in."""
 
-from contextlib import suppress
+import sys
 from os.path import relpath
 from pathlib import Path
 
@@ -32,6 +32,9 @@ def pytest_configure(config: pytest.Config) -> None:
         config.args = [relpath(tests, here)]
         target = target or (WORK if here.is_relative_to(config.rootpath / WORK) else None)
     if course.workspace not in (None, course.root):
+        # By the names of its modules, since pytest would split a full path at any "[" in it.
+        sys.path.insert(0, str(course.root))
+        config.option.pyargs = True
         config.args = [_in_the_package(course, here, argument) for argument in config.args]
     if target is not None and target not in REFERENCES:
         target = ((config.rootpath if target == WORK else here) / target).resolve()
@@ -50,13 +53,11 @@ def pytest_report_header(config: pytest.Config) -> list[str]:
 def _in_the_package(course: Course, here: Path, argument: str) -> str:
     """A workspace of format 1 is tested by the packaged suite, as `ai-rl check` does it."""
     name, colons, test = argument.partition("::")
-    path, suite = (here / name).resolve(), course.work.parent / SUITE
-    with suppress(ValueError):
-        path = (
-            course.root / SUITE / path.relative_to(suite)
-            if path != suite.parent
-            else course.root / SUITE
+    path = (here / name).resolve()
+    if path.is_relative_to(workspace := course.work.parent):
+        inside = (
+            Path(SUITE) if path in (workspace, workspace / "tests") else path.relative_to(workspace)
         )
-        if path.exists():
-            return f"{path}{colons}{test}"
+        if inside.is_relative_to(SUITE) and (course.root / inside).exists():
+            return ".".join(inside.with_suffix("").parts) + colons + test
     return argument
