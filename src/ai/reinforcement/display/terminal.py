@@ -135,7 +135,8 @@ def _verdict(comparison: Comparison, performance: Performance) -> list[str]:
 
 
 def _spread(numbers: Any) -> str:
-    return f"{short(numbers.mean(), least=1e-9)} +- {short(numbers.std(), 1, 1e-9)}"
+    digits = 3 if abs(numbers.mean()) >= 0.1 else 2  # so that the default table fits 80 columns
+    return f"{short(numbers.mean(), digits, 1e-9)} +- {short(numbers.std(), 1, 1e-9)}"
 
 
 def _show_states(console: Console, values: Mapping[Any, float], best: dict[Any, list[Any]]) -> None:

@@ -30,9 +30,10 @@ def _of_library(performance: Performance, best: float) -> Iterator[str]:
     size = hypot(*exact.values()) / sqrt(len(exact))
     is_far = setting.target != "model" and performance.errors[:, -1].mean() > FAR * size
     if is_far and setting.step_size is None and not setting.needs_whole_episodes:
+        circles = ", and circling still looks best" * (None in performance.greedy_values)
         yield (
-            "no bug. At step 1/N the first, poor targets fade very slowly, so the estimates lag, "
-            "and circling can still look best. Try --learning-rate 0.2"
+            "no bug. At step 1/N the first, poor targets fade very slowly, so the estimates lag"
+            f"{circles}. Try --learning-rate 0.2"
         )
     elif is_far and setting.steers:
         yield "the error counts pairs that are seldom played, and the noise of a fixed step"
