@@ -170,6 +170,12 @@ def test_one_over_n_circles_on_the_swamp_isle_and_a_note_says_why(ai_rl):
     assert "* qlearning_with_update (step 1/N): no bug" in text
 
 
+def test_a_note_says_why_a_greedy_policy_dawdles_on_the_lake():
+    comparison = rl.compare(rl.load_problem("lake"), "qlearning_with_update", rounds=500, seeds=1)
+    assert comparison.performances[0].arrival_chances == [0]
+    assert any("circling for free" in note for note in comparison.notes)
+
+
 def test_a_live_environment_is_compared_by_its_returns(ai_rl):
     learners = json.loads(ai_rl("compare", "Blackjack-v1", "--json", *QUICK)[1])["learners"]
     assert (learners[0]["errors"], len(learners[0]["returns"])) == ([], 2)

@@ -80,7 +80,10 @@ def show_comparison(comparison: Comparison, console: Console | None = None) -> N
             _say(console, "no limit: it may circle for ever, at a cost")
         _say_if_sampled(console, mdp)
     for note in comparison.notes:
-        _say(console, fill(f"* {note}", console.width, subsequent_indent="  "))
+        _say(
+            console,
+            fill(f"* {note}", console.width, subsequent_indent="  ", break_on_hyphens=False),
+        )
     for performance in comparison.performances:
         if performance.failure is not None:
             _say(console, f"\n{performance.setting.label}: {performance.failure}")

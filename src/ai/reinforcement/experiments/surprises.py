@@ -17,7 +17,7 @@ def explain_surprises(comparison: Comparison) -> list[str]:
         if performance.setting.function is not None:
             reasons = _of_own_function(performance, finished)
         elif comparison.optimal_value is not None:
-            reasons = _of_library(performance, comparison.optimal_value)
+            reasons = _of_library(performance, comparison.optimal_value, comparison.discount)
         else:
             continue
         for reason in reasons:
@@ -25,7 +25,7 @@ def explain_surprises(comparison: Comparison) -> list[str]:
     return [f"{', '.join(names)}: {reason}." for reason, names in labels.items()]
 
 
-def _of_library(performance: Performance, best: float) -> Iterator[str]:
+def _of_library(performance: Performance, best: float, discount: float) -> Iterator[str]:
     setting, exact = performance.setting, performance.exact_qualities
     size = hypot(*exact.values()) / sqrt(len(exact))
     is_far = setting.target != "model" and performance.errors[:, -1].mean() > FAR * size
@@ -39,6 +39,9 @@ def _of_library(performance: Performance, best: float) -> Iterator[str]:
         yield "the error counts pairs that are seldom played, and the noise of a fixed step"
     elif is_far:
         yield "random play gives widely varying returns, so the estimates need more --rounds"
+    finite = zip(performance.greedy_values, performance.arrives, strict=True)
+    if discount == 1 and best > 0 and any(v is not None and not sure for v, sure in finite):
+        yield "at discount 1, circling for free looks as good as arriving. Try --discount 0.99"
     values = [value for value in performance.greedy_values if value is not None]
     if values and min(values) < best - FAR * abs(best):
         if setting.target == "random policy":
