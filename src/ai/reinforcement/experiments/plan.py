@@ -31,9 +31,13 @@ class Plan:
         if not self.curves:
             return [self.rounds]
         # A user's function has no history, and is run again for each point.
-        nb_points = 30 if setting.function is None else 5
-        return sorted(set(np.geomspace(1, self.rounds, nb_points).round().astype(int).tolist()))
+        return ever_sparser(1, self.rounds, 30 if setting.function is None else 5)
 
     def return_bins(self) -> Floats:
         """The first round of each bin, and then the number of rounds."""
         return np.unique(np.linspace(0, self.rounds, NB_RETURN_BINS + 1).round())
+
+
+def ever_sparser(first: int, last: int, at_most: int) -> list[int]:
+    """Whole numbers from `first` to `last`, evenly spaced on a logarithmic scale."""
+    return sorted(set(np.geomspace(first, last, at_most).round().astype(int).tolist()))

@@ -9,7 +9,7 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.experiments.comparison import Comparison
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
-from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.plan import Plan, ever_sparser
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.trial import estimates_after
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
@@ -59,7 +59,7 @@ def stages_of(comparison: Comparison, mdp: MDPProblem) -> dict[str, list[Qualiti
     """At each stage, the qualities of every learner that finished, on the first seed."""
     targets = ExactAnswers(tabulate(mdp), comparison.discount)
     plan = _plan(targets.table, comparison.discount, comparison.from_start, comparison.max_steps)
-    counts = np.unique(np.geomspace(1, comparison.rounds, 12).round().astype(int)).tolist()
+    counts = ever_sparser(1, comparison.rounds, 12)
     settings = [each.setting for each in comparison.performances if each.failure is None]
     runs = [estimates_after(plan, setting, comparison.seeds[0], counts) for setting in settings]
     return {
@@ -78,5 +78,4 @@ def _plan(table: TabularMDP, discount: float, from_start: bool, max_steps: int |
 
 def _thinned(last: int) -> set[int]:
     """1 to 10, and then ever larger gaps up to `last`."""
-    spread = np.geomspace(min(10, last), last, 20).round().astype(int).tolist()
-    return {*range(1, min(10, last)), *spread}
+    return {*range(1, min(10, last)), *ever_sparser(min(10, last), last, 20)}
