@@ -124,10 +124,10 @@ def start_weights(environment: Environment[Any], starts: Sequence[Any] | None) -
     table = getattr(environment, "table", None)
     if starts is None:
         return [1.0]
-    if isinstance(table, TabularMDP) and list(table.start_numbers) == [
-        *map(table.number_of.get, starts)
-    ]:
-        return list(map(float, table.start_probabilities / table.start_probabilities.max()))
+    if isinstance(table, TabularMDP):
+        numbers = [table.number_of.get(start) for start in starts]
+        if numbers == list(table.start_numbers):
+            return list(map(float, table.start_probabilities / table.start_probabilities.max()))
     return [1.0] * len(starts)
 
 

@@ -47,8 +47,10 @@ def is_compiled(agent_type: type[Agent]) -> bool:
     return agent_type in _compiled
 
 
-def loop_for(run: Run, *rehearsals: Callable[[Job], Run]) -> Callable[..., Any] | None:
-    """`rehearsals` make a plain and an array run of the same job, which must begin alike."""
+def loop_for(
+    run: Run, make_plain: Callable[[Job], Run], make_fast: Callable[[Job], Run]
+) -> Callable[..., Any] | None:
+    """A plain and a fast run of the same job are rehearsed first, and must begin alike."""
     agent_type = run.job.agent_type
     own = (getattr(run.agent, each.name) for each in fields(run.agent) if not each.metadata)
     kinds = [type(setting) for setting in own if setting is not run.agent.policy]
@@ -59,7 +61,7 @@ def loop_for(run: Run, *rehearsals: Callable[[Job], Run]) -> Callable[..., Any] 
             if unusual := set(kinds) - {bool, int, float, Decay}:
                 raise UnfaithfulError(f"it keeps a {unusual.pop().__name__}")
             if agent_type not in _compiled:
-                _compiled[agent_type] = _Compiled(*_compile(run.job, *rehearsals), kinds)
+                _compiled[agent_type] = _Compiled(*_compile(run.job, make_plain, make_fast), kinds)
             compiled = _compiled[agent_type]
             if compiled.kinds != kinds or not compiled.code.is_unchanged():
                 raise UnfaithfulError("it has changed since it was compiled")

@@ -70,11 +70,7 @@ class Rows:
 
 @dataclass
 class RankedRows(Rows):
-    """Rows that can name their best actions.
-
-    For an agent that asks at every step, the ranking is kept up to date. Most updates leave it
-    as it was, and so cost the same however long the row is.
-    """
+    """Rows that can name their best actions."""
 
     keeps_rank = False
 
@@ -133,4 +129,9 @@ class RankedRows(Rows):
 
 @dataclass
 class SteeredRows(RankedRows):
+    """For an agent that asks at every step, the ranking is kept up to date.
+
+    Most updates leave it as it was, and so cost the same however long the row is.
+    """
+
     keeps_rank = True
