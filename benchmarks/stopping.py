@@ -38,10 +38,11 @@ def near_ties(seed):
     )
 
 
-def rare_loss(seed):
-    return rl.MDPFromMapping(
-        {"a": {"bet": {"won": (0.99, 1), "lost": (0.01, -100)}}, "won": {}, "lost": {}}
-    )
+def rare_loss(probability):
+    """Driving looks like -2 until its loss is met, and is worth -3. The safe action gives -1."""
+    drive = {"home": (1 - probability, -2), "lost": (probability, -2 - 1 / probability)}
+    mapping = {"a": {"safe": {"home": (1, -1)}, "drive": drive}, "home": {}, "lost": {}}
+    return lambda seed: rl.MDPFromMapping(mapping)
 
 
 def fixed(name, **parameters):
@@ -63,7 +64,11 @@ CASES = [
     ("random MDPs", random_mdp, "model_free_Monte_Carlo", 0.9, 0.15),
     ("random MDPs", random_mdp, "sarsa_with_update", 0.9, 0.3),
     ("near ties", near_ties, "qlearning", 1.0, 0.1),
-    ("a loss 1 time in 100", rare_loss, "qlearning", 1.0, 0.5),
+    *(
+        (f"a loss of probability {probability:g}", rare_loss(probability), learner, 1.0, 0.5)
+        for probability in (0.01, 0.001, 0.0001)
+        for learner in ("qlearning", "qlearning_with_update", "sarsa_with_update")
+    ),
 ]
 
 
@@ -86,10 +91,10 @@ def promise():
     headers = "reached", "of those, within the error", "steps", "bound / true error"
     table(f"The promise, on {NB_SEEDS} seeds", "problem", "learner", "error", *headers)
     for name, make, learner, discount, error in CASES:
-        runs = []
+        runs, rounds = [], 20_000_000 if name.startswith("a loss") else 200_000
         for seed in range(NB_SEEDS):
             mdp, until = rl.tabulate(make(seed)), rl.Precision(error)
-            estimate = learn(mdp, learner, discount, seed, 200_000, until=until)
+            estimate = learn(mdp, learner, discount, seed, rounds, until=until)
             exact = ExactAnswers(mdp, discount).of(rl.Setting(learner))
             worst = max(abs(estimate.get(key, 0) - right) for key, right in exact.items())
             runs += [(until, worst)] if until.reached else []

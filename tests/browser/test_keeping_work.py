@@ -8,6 +8,8 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import Error, expect
 
+from tests.tools.our_course import EXERCISES
+
 from .student import check, editor, export, solution, write
 
 
@@ -88,6 +90,90 @@ def test_an_import_takes_a_zip_as_windows_saves_it_and_keeps_what_it_replaces(pa
     page.goto(f"{site}#/exercise/sarsa")
     page.get_by_label("Earlier versions").select_option(index=1)
     expect(editor(page)).to_have_text("mine = 1")
+
+
+def answer(page):
+    return page.locator(".answers textarea").first
+
+
+def saved(page, name):
+    return page.evaluate(
+        "name => Object.entries(localStorage).find(([key]) => key.endsWith(name))[1]",
+        f"work:{name}",
+    )
+
+
+def test_two_tabs_extend_one_answer(page, site):
+    page.goto(f"{site}#/exercise/bandit")
+    answer(page).press_sequentially("one")
+    (other := page.context.new_page()).goto(f"{site}#/exercise/bandit")
+    answer(other).click()
+    other.keyboard.type(" two")
+    expect(answer(page)).to_have_value("one two")
+    page.keyboard.type(" three")
+    expect(answer(other)).to_have_value("one two three")
+
+
+def test_a_tab_that_missed_a_change_does_not_overwrite_it(page, site):
+    write(page, site, "bandit", "first = 1")
+    # A tab gets no event for what it stores itself.
+    page.evaluate("""() => {
+        const key = Object.keys(localStorage).find((key) => key.endsWith("work:bandit"));
+        localStorage.setItem(key, "theirs = 0; " + localStorage[key]);
+    }""")
+    page.keyboard.type("2")
+    expect(editor(page)).to_have_text("theirs = 0; first = 12")
+
+
+@pytest.mark.parametrize("keys", [["ControlOrMeta+a", "x"], ["Backspace"] * 70])
+def test_a_large_deletion_leaves_a_version(page, site, keys):
+    write(page, site, "bandit", code := "mine = " + "1" * 70)
+    for key in keys:
+        page.keyboard.press(key)
+    page.goto(f"{site}#/")
+    page.reload()
+    page.goto(f"{site}#/exercise/bandit")
+    page.get_by_label("Earlier versions").select_option(index=1)
+    expect(editor(page)).to_have_text(code)
+
+
+def test_each_check_leaves_a_version(page, site):
+    write(page, site, "bandit", "mine = 1")
+    check(page)
+    editor(page).click()
+    page.keyboard.type("2")
+    page.get_by_label("Earlier versions").select_option(index=1)
+    expect(editor(page)).to_have_text("mine = 1")
+
+
+@pytest.mark.parametrize("is_pasted", [False, True])
+def test_undo_in_the_editor_leaves_the_answer_alone(page, site, is_pasted):
+    if is_pasted:
+        write(page, site, "bandit", solution("bandit"))
+    else:
+        page.goto(f"{site}#/exercise/bandit")
+        editor(page).focus()
+        page.keyboard.type("mine")
+    answer(page).press_sequentially("Because of luck.")
+    editor(page).focus()
+    page.keyboard.press("ControlOrMeta+z")
+    expect(answer(page)).to_have_value("Because of luck.")
+    stub = EXERCISES["bandit"].statement.stub
+    assert saved(page, "bandit") == stub.replace('r"""\n', 'r"""\nBecause of luck.')
+
+
+@pytest.mark.parametrize("is_granted", [False, True])
+def test_it_reminds_to_export_until_the_storage_is_persistent(page, site, is_granted):
+    page.add_init_script(f"""
+        navigator.storage.persist = async () => (window.isAsked = true);
+        navigator.storage.persisted = async () => window.isAsked && {str(is_granted).lower()};
+    """)
+    page.goto(f"{site}#/exercise/bandit")
+    reminder = page.get_by_text("This browser may delete your work")
+    expect(reminder).to_be_visible()
+    write(page, site, "bandit", "mine = 1")
+    assert page.evaluate("window.isAsked")
+    expect(reminder).to_have_count(0 if is_granted else 1)
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,11 @@ def test_two_weeks_of_it(page, host, python, tmp_path):
 
     (own := folder / "assets/handout.pdf").write_bytes(b"mine")
     sarsa = course.select(["sarsa"])
-    notes = build_site(course, folder, exercises=sarsa, revealed=sarsa, graded=True)
+    notes = build_site(course, folder, exercises=sarsa, revealed=sarsa)
+    assert "stays graded" in notes[-2]
     assert (notes[-1].endswith("keep their work: paying"), own.read_bytes()) == (True, b"mine")
     assert len(list(folder.glob("assets/*/course.json"))) == 1
+    assert b"sum(reward > 0" not in b"".join(all_bytes_of(folder))
     page.reload()
     editor(page).click()
     assert "Likely mistake" in check(page).inner_text()

@@ -20,14 +20,22 @@ from ai.reinforcement.testing import (
 
 @pytest.mark.function("running_mean")
 class TestRunningMean:
-    @pytest.mark.parametrize(("mean", "reward", "count"), [(4, 10, 3), (0, 6, 1), (-2, 8, 5)])
-    def test_one_more_reward(self, solution, mean, reward, count):
+    def check(self, solution, mean, reward, count, by_hand):
         def got_and_right(named):
-            old, new, n = named("mean", mean), named("reward", reward), named("N", count)
-            got = as_number(solution.running_mean, solution.running_mean(old, new, n))
-            return got, old + (new - old) / n
+            old, new = named("mean", mean), named("reward", reward)
+            got = as_number(solution.running_mean, solution.running_mean(old, new, count))
+            return got, by_hand(old, new)
 
         expect_computed(f"running_mean({mean}, {reward}, {count})", got_and_right)
+
+    def test_the_third_reward(self, solution):
+        self.check(solution, 4, 10, 3, lambda mean, reward: (2 * mean + reward) / 3)
+
+    def test_the_first_reward(self, solution):
+        self.check(solution, 0, 6, 1, lambda mean, reward: reward)
+
+    def test_the_fifth_reward(self, solution):
+        self.check(solution, -2, 8, 5, lambda mean, reward: (4 * mean + reward) / 5)
 
 
 def play(solution, payouts, nb_trials, nb_pulls):

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from inspect import signature
+from statistics import fmean
 
 import gymnasium
 import pytest
 
-from ai.reinforcement import MDPFromMapping, StateActionNextStateMetric, value_iteration
+from ai.reinforcement import StateActionNextStateMetric
 from ai.reinforcement.testing import Endless, Wrong, as_number, expect, show, with_fields
 
 LEFT, DOWN, RIGHT = 0, 1, 2
@@ -75,15 +76,6 @@ def check_counts(lake, metrics):
         paid = sum(step[3] for step in lake.steps if step[:3] == key)
         what = f"After {len(lake.steps)} steps, the (counter, reward_sum) of metrics[{show(key)}]"
         expect(what, got.get(key, (0, 0)), (counts[key], paid), why)
-
-
-def planned_values(steps):
-    """At discount 0.9, on the model that these steps give."""
-    tries, model = Counter(step[:2] for step in steps), defaultdict(dict)
-    for (state, action, next_state, reward), count in Counter(steps).items():
-        model[next_state] |= {}
-        model[state].setdefault(action, {})[next_state] = count / tries[state, action], reward
-    return value_iteration(MDPFromMapping(model), 0.9).values
 
 
 def score(solution, lake, mapping, nb_episodes, metrics=None):
@@ -188,10 +180,14 @@ class TestExperiment:
         result = self.run(solution, lake, max_batches=2, nb_test_episodes=3, pass_mark=2.0)
         expect("With a pass mark out of reach, the number of batches", result.nb_batches, 2)
         last_test = sorted({at for at in lake.beginnings if at < len(lake.steps)})[-3:][0]
+        # Values are those of the counted model if each is the best mean of what followed it.
+        values, followed = result.learned.values, defaultdict(lambda: defaultdict(list))
+        for state, action, next_state, reward in lake.steps[:last_test]:
+            followed[state][action].append(reward + 0.9 * values.get(next_state, 0))
         why = f"It is planned at discount 0.9, on the {last_test} steps before the last test."
-        for state, right in planned_values(lake.steps[:last_test]).items():
-            got = result.learned.values.get(state, 0)
-            expect(f"On a slippery 2x2 lake, learned.values[{state}]", got, right, why, 1e-6)
+        for state, by_action in followed.items():
+            what = f"On a slippery 2x2 lake and by your other values, learned.values[{state}]"
+            expect(what, values.get(state, 0), max(map(fmean, by_action.values())), why, 1e-6)
         for state, action, _, _ in lake.steps[last_test:]:
             right = result.learned.policy_mapping.get(state, action)
             why = "The test episodes follow the learned plan."

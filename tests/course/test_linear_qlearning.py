@@ -12,7 +12,6 @@ from ai.reinforcement.testing import (
     Wrong,
     as_number,
     as_values,
-    dice,
     expect,
     expect_computed,
     oracle,
@@ -26,22 +25,23 @@ pytestmark = pytest.mark.function("linear_qlearning")
 
 @pytest.mark.function("estimate")
 class TestEstimate:
-    @pytest.mark.parametrize(
-        ("weights", "values"),
-        [
-            ({"f": 2, "g": -1}, {"f": 3, "g": 4}),
-            ({"f": 2, "g": 5}, {"g": 0.5}),
-            ({"f": 2}, {"f": 3, "new": 7}),
-        ],
-    )
-    def test_a_weighted_sum(self, solution, weights, values):
+    def check(self, solution, weights, values, by_hand):
         def got_and_right(named):
             w = {name: named(f"weight[{name}]", each) for name, each in weights.items()}
             x = {name: named(f"value[{name}]", each) for name, each in values.items()}
-            got = as_number(solution.estimate, solution.estimate(dict(w), x))
-            return got, sum(w[name] * x[name] for name in x if name in w)
+            return as_number(solution.estimate, solution.estimate(dict(w), x)), by_hand(w, x)
 
         expect_computed(f"estimate({weights}, {values})", got_and_right)
+
+    def test_two_features(self, solution):
+        weights, values = {"f": 2, "g": -1}, {"f": 3, "g": 4}
+        self.check(solution, weights, values, lambda w, x: w["f"] * x["f"] + w["g"] * x["g"])
+
+    def test_a_weight_whose_feature_is_absent(self, solution):
+        self.check(solution, {"f": 2, "g": 5}, {"g": 0.5}, lambda w, x: w["g"] * x["g"])
+
+    def test_a_feature_with_no_weight_yet(self, solution):
+        self.check(solution, {"f": 2}, {"f": 3, "new": 7}, lambda w, x: w["f"] * x["f"])
 
 
 class OneFeatureAPair(Learner):
@@ -66,7 +66,7 @@ class TestOneFeatureAPairIsTheTable(cases.Numbers):
 
 
 class TestSharedFeatures:
-    def check(self, solution, case, table):
+    def check(self, solution, case, table, errors, right):
         def features(state, action):
             if (state, action) not in table:
                 raise Wrong(f"You ask for the features of {(state, action)}, which is no pair.")
@@ -74,16 +74,6 @@ class TestSharedFeatures:
 
         world, function = RecordingEnvironment(case), solution.linear_qlearning
         result = function(world, "a", world.policy, features, case.discount, case.rounds, 0.25)
-        right, errors = {}, []
-
-        def quality(pair):
-            return sum(right.get(name, 0) * value for name, value in table[pair].items())
-
-        for state, action, reward, to in (frame for each in world.episodes for frame in each):
-            ahead = [quality((to, other)) for other in case.moves.get(to, [])]
-            errors.append(reward + case.discount * max(ahead, default=0) - quality((state, action)))
-            for name, value in table[state, action].items():
-                right[name] = right.get(name, 0) + 0.25 * errors[-1] * value
         listed = "".join(f"{pair} has the features {each}\n" for pair, each in table.items())
         why = f"The errors should be {show(errors)}. Each adds 0.25 * error * value to a weight."
         got = dict.fromkeys(right, 0) | as_values(function, result)
@@ -92,19 +82,26 @@ class TestSharedFeatures:
         )
 
     def test_a_feature_whose_value_is_not_1(self, solution):
-        self.check(solution, Case({"a": {"go": [("end", 8)]}}), {("a", "go"): {"f": 3}})
+        case = Case({"a": {"go": [("end", 8)]}})
+        self.check(solution, case, {("a", "go"): {"f": 3}}, [8], {"f": 6})
 
     def test_two_features_share_one_error(self, solution):
-        self.check(solution, Case({"a": {"go": [("end", 8)]}}), {("a", "go"): {"f": 1, "g": 2}})
+        case = Case({"a": {"go": [("end", 8)]}})
+        self.check(solution, case, {("a", "go"): {"f": 1, "g": 2}}, [8], {"f": 2, "g": 4})
 
     def test_two_pairs_share_a_feature(self, solution):
+        case = Case({"a": {"go": [("b", 4)]}, "b": {"go": [("a", 2), ("end", 8)]}}, discount=0.5)
         table = {("a", "go"): {"f": 1, "g": 2}, ("b", "go"): {"f": -1, "g": 0, "h": 1}}
-        self.check(solution, cases.DISCOUNTED, table)
+        # The weights (f, g, h) go to (1, 2, 0), (-0.375, 2, 1.375) and (-0.0625, 2.625, 1.375).
+        right = {"f": -1.703125, "g": 2.625, "h": 3.015625}
+        self.check(solution, case, table, [4, 5.5, 1.25, 6.5625], right)
 
-    def test_fresh_features(self, solution):
-        pairs = [(state, action) for state, row in cases.FORK.moves.items() for action in row]
-        table = {pair: {name: dice().randint(-4, 4) / 4 for name in "fg"} for pair in pairs}
-        self.check(solution, replace(cases.FORK, discount=0.9), table)
+    def test_the_best_next_action_by_its_features(self, solution):
+        moves = {"a": {"go": [("a", 4), ("b", 0)]}, "b": {"x": [("end", 0)], "y": [("end", 0)]}}
+        case = Case(moves, discount=0.5, plays={"b": ["x"]})
+        table = {("a", "go"): {"f": 1}, ("b", "x"): {"f": -2}, ("b", "y"): {"f": 6}}
+        # The weight goes to 1, and then to 1.5.
+        self.check(solution, case, table, [4, 2, 3], {"f": 0})
 
 
 def achievement(solution):

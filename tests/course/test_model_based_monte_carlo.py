@@ -1,7 +1,5 @@
 """Model-based Monte Carlo."""
 
-from collections import Counter
-
 import pytest
 
 from ai.reinforcement import StateActionNextStateMetric as Metric
@@ -15,33 +13,41 @@ pytestmark = pytest.mark.function("model_based_Monte_Carlo")
 
 @pytest.mark.function("export_to_MDPMapping")
 class TestExport:
-    def check(self, solution, states, metrics):
-        counts = Counter()
+    def check(self, solution, states, metrics, counts, by_hand):
         what = f"With the states {states} and the metrics"
         for key, metric in metrics.items():
-            counts[key[:2]] += metric.counter
             what += f"\n  {key}: counter {metric.counter}, reward_sum {metric.reward_sum}"
 
         def got_and_right(named):
-            tries = {(s, a): named(f"count({s}, {a})", n) for (s, a), n in counts.items()}
-            given, right = {}, {state: {} for state in states}
-            for (s, a, to), metric in metrics.items():
-                count = named(f"count({s}, {a}, {to})", metric.counter)
-                total = named(f"reward_sum({s}, {a}, {to})", metric.reward_sum)
-                given[s, a, to] = Metric(count, total)
-                right[s].setdefault(a, {})[to] = count / tries[s, a], total / count
-            export = solution.export_to_MDPMapping
+            tries = {pair: named(f"count({', '.join(pair)})", n) for pair, n in counts.items()}
+            given = {
+                key: Metric(
+                    named(f"count({', '.join(key)})", metric.counter),
+                    named(f"reward_sum({', '.join(key)})", metric.reward_sum),
+                )
+                for key, metric in metrics.items()
+            }
+            right, export = by_hand(*given.values(), *tries.values()), solution.export_to_MDPMapping
             return as_model(export, export(states, given, tries)), right
 
-        expect_computed(f"{what}\nand the counts {dict(counts)}, the model", got_and_right)
+        expect_computed(f"{what}\nand the counts {counts}, the model", got_and_right)
 
     def test_export_of_two_outcomes(self, solution):
+        def by_hand(back, out, nb_stays):
+            outcomes = {
+                "in": (back.counter / nb_stays, back.reward_sum / back.counter),
+                "out": (out.counter / nb_stays, out.reward_sum / out.counter),
+            }
+            return {"in": {"stay": outcomes}, "out": {}}
+
         metrics = {("in", "stay", "in"): Metric(2, 8.0), ("in", "stay", "out"): Metric(1, 5.0)}
-        self.check(solution, ["in", "out"], metrics)
+        self.check(solution, ["in", "out"], metrics, {("in", "stay"): 3}, by_hand)
 
     def test_export_of_two_actions(self, solution):
+        right = {"a": {"x": {"end": (1, 2)}, "y": {"end": (1, -4)}}, "end": {}}
         metrics = {("a", "x", "end"): Metric(1, 2.0), ("a", "y", "end"): Metric(3, -12.0)}
-        self.check(solution, ["a", "end"], metrics)
+        counts = {("a", "x"): 1, ("a", "y"): 3}
+        self.check(solution, ["a", "end"], metrics, counts, lambda *_: right)
 
 
 class TestRounds(cases.Rounds):

@@ -23,9 +23,8 @@ class TestMeanReturn:
     @pytest.mark.parametrize(("outcomes", "values", "discount"), cases.BACKUPS)
     def test_one_action(self, solution, outcomes, values, discount):
         def got_and_right(named):
-            gamma, given, worth = cases.named_inputs(named, outcomes, values, discount)
+            gamma, given, worth, right = cases.named_backup(named, outcomes, values, discount)
             got = solution.mean_return(given, worth, gamma)
-            right = sum(p * (r + gamma * worth[to]) for to, (p, r) in given.items())
             return as_number(solution.mean_return, got), right
 
         what = f"mean_return({outcomes}, {values}, {discount})"

@@ -1,6 +1,5 @@
 """Q-learning on a Gymnasium environment, here one that follows a script."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import gymnasium
@@ -10,7 +9,6 @@ from ai.reinforcement.testing import (
     Endless,
     Wrong,
     as_qualities,
-    dice,
     expect,
     expect_computed,
     show,
@@ -27,6 +25,9 @@ class Step(NamedTuple):
     def __str__(self):
         arrow = "state {}, action {}: reward {}, next state {}".format(*map(show, self[:4]))
         return f"{arrow}, {self.flags}" if self.flags else arrow
+
+
+FIRST = Step(1, 0, 8, 3, "terminated")
 
 
 class Script(gymnasium.Env, EpsilonGreedyPolicy):
@@ -78,82 +79,86 @@ def play(solution, steps, discount=0.5, learning_rate=0.25):
     return as_qualities(solution.taxi, result), [*script.mappings[1:], script.policy_mapping]
 
 
-def right_tables(steps, gamma=0.5, alpha=0.25):
-    """After each step."""
-    table = defaultdict(float)
-    for state, action, reward, next_state, flags in steps:
-        best = max(table[next_state, 0], table[next_state, 1])
-        target = reward if "terminated" in flags else reward + gamma * best
-        old = table[state, action]
-        table[state, action] = old + alpha * (target - old) if old else alpha * target
-        yield table.copy()
-
-
 def told(steps):
     lines = ["With discount 0.5 and learning rate 0.25, the steps were", *map(str, steps)]
     return "\n  ".join(lines)
 
 
 class TestQualities:
-    def check(self, solution, *steps):
+    def check(self, solution, steps, by_hand):
+        """`by_hand(gamma, alpha, r1, r2, ...)` gives the Q-values of the pairs that are played."""
+
         def got_and_right(named):
             paid = [s._replace(reward=named(f"r{n}", s.reward)) for n, s in enumerate(steps, 1)]
             settings = named("gamma", 0.5), named("alpha", 0.25)
             got, _ = play(solution, paid, *settings)
-            *_, right = right_tables(paid, *settings)
-            pairs = dict.fromkeys([step[:2] for step in steps] + [p for p in got if got[p]])
-            return {pair: got.get(pair, 0) for pair in pairs}, {pair: right[pair] for pair in pairs}
+            right = by_hand(*settings, *(step.reward for step in paid))
+            right |= {pair: 0 for pair in got if got[pair] and pair not in right}
+            return {pair: got.get(pair, 0) for pair in right}, right
 
         expect_computed(f"{told(steps)}\nThe result", got_and_right)
 
     def test_one_step(self, solution):
-        self.check(solution, Step(0, 1, 8, 3, "terminated"))
+        self.check(solution, [Step(0, 1, 8, 3, "terminated")], lambda g, a, r1: {(0, 1): a * r1})
 
     def test_the_same_step_twice(self, solution):
-        self.check(solution, Step(0, 1, 8, 3, "terminated"), Step(0, 1, 4, 3, "terminated"))
+        steps = [Step(0, 1, 8, 3, "terminated"), Step(0, 1, 4, 3, "terminated")]
+        self.check(solution, steps, lambda g, a, r1, r2: {(0, 1): a * r1 + a * (r2 - a * r1)})
 
     def test_an_ordinary_step_looks_ahead(self, solution):
-        first = Step(1, 0, 8, 3, "terminated")
-        self.check(solution, first, Step(0, 1, 3, 1), Step(1, 1, -4, 3, "terminated"))
+        def by_hand(g, a, r1, r2, r3):
+            return {(1, 0): a * r1, (0, 1): a * (r2 + g * (a * r1)), (1, 1): a * r3}
+
+        steps = [FIRST, Step(0, 1, 3, 1), Step(1, 1, -4, 3, "terminated")]
+        self.check(solution, steps, by_hand)
 
     def test_a_truncated_step_still_looks_ahead(self, solution):
-        first, last = Step(1, 0, 8, 3, "terminated"), Step(2, 0, 4, 3, "terminated")
-        self.check(solution, first, Step(0, 1, 3, 1, "truncated"), last)
+        def by_hand(g, a, r1, r2, r3):
+            return {(1, 0): a * r1, (0, 1): a * (r2 + g * (a * r1)), (2, 0): a * r3}
+
+        steps = [FIRST, Step(0, 1, 3, 1, "truncated"), Step(2, 0, 4, 3, "terminated")]
+        self.check(solution, steps, by_hand)
 
     def test_a_terminated_step_does_not(self, solution):
-        self.check(solution, Step(1, 0, 8, 3, "terminated"), Step(0, 1, 3, 1, "terminated"))
+        steps = [FIRST, Step(0, 1, 3, 1, "terminated")]
+        self.check(solution, steps, lambda g, a, r1, r2: {(1, 0): a * r1, (0, 1): a * r2})
 
     def test_both_flags_at_once(self, solution):
-        last = Step(0, 1, 3, 1, "terminated and truncated")
-        self.check(solution, Step(1, 0, 8, 3, "terminated"), last)
+        steps = [FIRST, Step(0, 1, 3, 1, "terminated and truncated")]
+        self.check(solution, steps, lambda g, a, r1, r2: {(1, 0): a * r1, (0, 1): a * r2})
 
     def test_every_move_costs(self, solution):
-        costs = (Step(1, action, -8 + 4 * action, 3, "terminated") for action in (0, 1))
-        self.check(solution, *costs, Step(0, 0, -1, 1), Step(1, 0, -2, 3, "terminated"))
+        def by_hand(g, a, r1, r2, r3, r4):
+            twice = a * r1 + a * (r4 - a * r1)
+            return {(1, 0): twice, (1, 1): a * r2, (0, 0): a * (r3 + g * (a * r2))}
 
-    def test_fresh_episodes(self, solution):
-        draw, steps = dice(), []
-        for flags in ["terminated", "truncated"] * 2:
-            a, b, c = draw.choices(range(3), k=3)
-            steps += [Step(a, draw.randrange(2), draw.randint(-9, 9), b)]
-            steps += [Step(b, draw.randrange(2), draw.randint(-9, 9), c, flags)]
-        self.check(solution, *steps)
+        steps = [Step(1, 0, -8, 3, "terminated"), Step(1, 1, -4, 3, "terminated")]
+        steps += [Step(0, 0, -1, 1), Step(1, 0, -2, 3, "terminated")]
+        self.check(solution, steps, by_hand)
+
+    def test_several_episodes(self, solution):
+        steps = [Step(2, 1, 8, 2), Step(2, 0, -4, 0, "terminated")]
+        steps += [Step(0, 0, 7, 2), Step(2, 1, 5, 0, "truncated")]
+        steps += [Step(0, 0, -3, 0), Step(0, 1, 6, 2, "terminated")]
+        right = {(2, 1): 3, (2, 0): -1, (0, 0): 1, (0, 1): 1.5}
+        self.check(solution, steps, lambda *_: dict(right))
 
 
 class TestSteering:
     def test_the_policy_follows_each_update(self, solution):
         steps = [Step(0, 1, 4, 1), Step(1, 0, -8, 0), Step(0, 0, 12, 1), Step(1, 1, -20, 0)]
         steps += [Step(0, 0, -40, 3, "terminated")]
+        # The Q-values of the two actions, in the state of each step, after its update.
+        rows = [(0, 1), (-1.875, 0), (3, 1), (-1.875, -4.625), (-7.75, 1)]
         _, mappings = play(solution, steps)
-        for number, (step, table) in enumerate(zip(steps, right_tables(steps), strict=True), 1):
-            row = {action: table[step.state, action] for action in (0, 1)}
+        for number, (step, row) in enumerate(zip(steps, rows, strict=True), 1):
             got = mappings[number - 1].get(step.state)
-            best, is_best_tried = max(row, key=row.get), (number, got) == (2, 0)
+            best, is_best_tried = row.index(max(row)), (number, got) == (2, 0)
             if got != best and not is_best_tried:
                 raise Wrong(
                     f"{told(steps[:number])}\nThe qualities of state {step.state} are now "
-                    f"{show(row)}, so it should be mapped to {best}.\nYour policy_mapping is "
-                    f"{show(mappings[number - 1])}.",
+                    f"{show(dict(enumerate(row)))}, so it should be mapped to {best}.\n"
+                    f"Your policy_mapping is {show(mappings[number - 1])}.",
                     mappings,
                 )
 

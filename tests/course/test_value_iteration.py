@@ -25,10 +25,9 @@ class TestQuality:
     @pytest.mark.parametrize(("outcomes", "values", "discount"), cases.BACKUPS)
     def test_the_quality_of_one_action(self, solution, outcomes, values, discount):
         def got_and_right(named):
-            gamma, given, worth = cases.named_inputs(named, outcomes, values, discount)
+            gamma, given, worth, right = cases.named_backup(named, outcomes, values, discount)
             mdp = CountedMDP({"a": {"go": given}} | {state: {} for state in values})
             got = solution.quality(mdp, {"a": named("V(a)", 0), **worth}, "a", "go", gamma)
-            right = sum(p * (r + gamma * worth[to]) for to, (p, r) in given.items())
             return as_number(solution.quality, got), right
 
         what = f"With the outcomes {outcomes}, the values {values} and discount {discount}, Q"

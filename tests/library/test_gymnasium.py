@@ -1,6 +1,7 @@
 from statistics import fmean
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.envs.toy_text import FrozenLakeEnv
 
@@ -170,3 +171,59 @@ def test_truncation_is_a_cut_and_termination_an_end():
 def test_continuous_spaces_are_refused(name, cause):
     with pytest.raises(ValueError, match=cause):
         live(name)
+
+
+def sheet_of_a_bet(folder):
+    text = "state,action,next_state,probability,reward\na,bet,b,0.5,-1\na,bet,b,0.5,-100"
+    (folder / "a.csv").write_text(text, encoding="utf-8")
+    return rl.load_problem(folder / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda _: rl.MDPCliff(0.2),
+        lambda _: rl.load_problem("CliffWalkingSlippery-v1"),
+        sheet_of_a_bet,
+    ],
+)
+def test_an_environment_draws_the_real_rewards_and_not_their_mean(make, tmp_path):
+    mdp = make(tmp_path)
+    environment, actions = (
+        rl.EnvironmentFromMDP(mdp, seed=0),
+        sorted(mdp.actions_from_state(mdp.start)),
+    )
+    draws = [environment.outcome_from_state_and_action(mdp.start, a) for a in actions * 50]
+    assert {reward for _, reward in draws} == {-1, -100}
+    comparison = rl.compare(mdp, "qlearning", rounds=20, seeds=3, from_start=True, max_steps=1)
+    assert set(comparison.performances[0].returns.flat) == {-1, -100}
+
+
+def test_planning_sees_the_mean_of_those_rewards(tmp_path):
+    assert sheet_of_a_bet(tmp_path).outcomes_from_state_and_action("a", "bet") == {"b": (1, -50.5)}
+
+
+class Masked(gymnasium.Env):
+    observation_space, action_space = gymnasium.spaces.Discrete(2), gymnasium.spaces.Discrete(3)
+
+    def reset(self, *, seed=None, options=None):
+        np.random.RandomState(seed)  # it takes 32 bits only
+        self.state = 0
+        return 0, {"action_mask": np.array([1, 0, 1], dtype=np.int8)}
+
+    def step(self, action):
+        self.state += 1
+        return 1, action, self.state == 2, False, {"action_mask": [False, True, False]}
+
+
+def test_only_the_actions_of_the_mask_are_played():
+    environment = rl.EnvironmentFromGymnasium(Masked(), seed=0)
+    qualities, _ = rl.qlearning(environment, 0, rl.RandomPolicy(seed=0), 0.0, 20)
+    assert qualities == {(0, 0): 0, (0, 2): 2, (1, 1): 1}
+
+
+def test_the_part_of_an_observation_that_is_not_discrete_is_named():
+    env, spaces = Masked(), gymnasium.spaces
+    env.observation_space = spaces.Dict(direction=spaces.Discrete(4), mission=spaces.Text(9))
+    with pytest.raises(ValueError, match=r"observation\['mission'\] is a Text"):
+        rl.EnvironmentFromGymnasium(env)

@@ -113,3 +113,17 @@ def test_the_wrong_kind_of_object_gets_advice():
         rl.qlearning_with_update(rl.EnvironmentFromMDP(game), "in", rl.RandomPolicy())
     with pytest.raises(TypeError, match="MDPFromMapping"):
         rl.value_iteration({"end": {}})
+
+
+@pytest.mark.parametrize(
+    ("function", "keyword", "meant"),
+    [
+        (rl.qlearning, "gamma", "discount"),
+        (rl.sarsa_with_update, "alpha", "learning_rate"),
+        (rl.dyna_q, "max_step", "max_steps"),
+        (rl.value_iteration, "gamma", "discount"),
+    ],
+)
+def test_an_unknown_keyword_gets_a_suggestion(function, keyword, meant):
+    with pytest.raises(TypeError, match=f"^{function.__name__} .*{keyword}.* Did you mean {meant}"):
+        function(None, **{keyword: 0.9})

@@ -63,7 +63,7 @@ def test_rewards_by_state_and_an_absorbing_state():
 @pytest.mark.parametrize(
     ("P", "R", "words"),
     [
-        (FOREST_P.transpose(1, 0, 2), FOREST_R, "P.transpose"),
+        (FOREST_P.transpose(1, 2, 0), FOREST_R, "give the axes"),
         (FOREST_P, FOREST_R.T, "R.T"),
         (FOREST_P * 1.5, FOREST_R, "state 0, action 0: probabilities sum to 1.5"),
         (FOREST_P * [[[1]], [[0]]], FOREST_R, "state 0, action 1: probabilities sum to 0"),

@@ -298,3 +298,18 @@ def test_a_chain_of_100_000_states():
     mdp = rl.MDPFromMapping(chain | {length: {"quit": {"end": (1, 2)}}, "end": {}})
     assert rl.value_iteration(mdp).values[0] == 2
     assert rl.value_iteration(mdp, 0.9).values[length - 2] == pytest.approx(2 * 0.81)
+
+
+@pytest.mark.parametrize(("cost", "price"), [(1e-6, 1e9), (1e-200, 1e100)])
+def test_a_tiny_cost_beside_a_huge_one_is_still_a_cost(cost, price):
+    out = {"out": {"end": (1, -price)}}
+    alone = {"a": {"loop": {"a": (1, -cost)}} | out}
+    in_two_steps = {"a": {"loop": {"b": (1, cost)}} | out, "b": {"go": {"a": (1, -2 * cost)}}}
+    for mapping in alone, in_two_steps:
+        assert rl.value_iteration(rl.MDPFromMapping(mapping | {"end": {}})).values["a"] == -price
+
+
+def test_a_tiny_gain_beside_a_huge_one_is_still_a_gain():
+    a = {"loop": {"b": (1, 1.000001)}, "out": {"end": (1, 1e10)}}
+    with pytest.raises(rl.UnboundedError, match="earns for ever"):
+        rl.value_iteration(rl.MDPFromMapping({"a": a, "b": {"go": {"a": (1, -1)}}, "end": {}}))

@@ -65,13 +65,59 @@ def test_the_promise_on_the_dice_game():
     assert max(errors) > 0.2  # the bound is not idle
 
 
-def test_it_sees_only_frames_and_changes_no_result():
-    on_tables, opaque, history = rl.Precision(1.0), rl.Precision(1.0), rl.History([3, 10**6])
-    first = at_random(rl.qlearning, TRAM, on_tables, 10**5, history=history)
-    assert first == at_random(rl.qlearning, TRAM, opaque, 10**5, kind=Opaque)
-    assert first == at_random(rl.qlearning, TRAM, None, on_tables.rounds)
-    assert (opaque.rounds, opaque.bound) == (on_tables.rounds, pytest.approx(on_tables.bound))
-    assert (history.rounds, len(history.returns)) == ([3], on_tables.rounds)
+def test_it_changes_no_result():
+    until, history = rl.Precision(1.0), rl.History([3, 10**6])
+    first = at_random(rl.qlearning, TRAM, until, 10**5, history=history)
+    assert first == at_random(rl.qlearning, TRAM, None, until.rounds)
+    assert (history.rounds, len(history.returns)) == ([3], until.rounds)
+
+
+def rare_loss(probability, to="lost"):
+    """Driving is worth -12, and looks like -2 until the loss is met."""
+    drive = {"home": (1 - probability, -2), to: (probability, -2 - 10 / probability)}
+    return rl.MDPFromMapping({"a": {"safe": {"home": (1, -1)}, "drive": drive}, "home": {}, to: {}})
+
+
+class OwnPolicy(rl.EpsilonGreedyPolicy):
+    def action_from_state(self, state, actions):
+        return super().action_from_state(state, actions)
+
+
+@pytest.mark.parametrize(
+    ("probability", "kind", "policy"),
+    [
+        (0.01, rl.EnvironmentFromMDP, rl.EpsilonGreedyPolicy),
+        (1e-9, rl.EnvironmentFromMDP, rl.EpsilonGreedyPolicy),
+        (1e-9, rl.EnvironmentFromMDP, OwnPolicy),
+        (0.01, Opaque, rl.EpsilonGreedyPolicy),
+    ],
+)
+def test_a_rare_loss_is_never_overlooked(probability, kind, policy):
+    for seed in range(8):
+        environment, until = kind(rare_loss(probability), seed=seed), rl.Precision(0.5)
+        rl.qlearning_with_update(environment, "a", policy({}, seed=seed), 1.0, 3_000, until=until)
+        assert not until.reached
+
+
+def test_a_state_behind_a_rare_outcome_must_be_met():
+    rare = {"end": (1 - 1e-9, 0), "b": (1e-9, 0)}
+    mdp = rl.MDPFromMapping({"a": {"go": rare}, "b": {"go": {"end": (1, 5)}}, "end": {}})
+    at_random(rl.qlearning, mdp, until := rl.Precision(0.5), rounds=2_000)
+    assert (until.reached, until.pair, until.reason) == (False, ("b", "go"), "never tried")
+
+
+@pytest.mark.parametrize(
+    ("options", "odds", "tries"), [({}, "1,000", 3_688), ({"rarest": 1e-4}, "10,000", 36_887)]
+)
+def test_without_a_table_it_states_the_rarest_outcome_that_it_allows_for(options, odds, tries):
+    # (1 - rarest) ** tries is just below 0.025, which is half of the risk.
+    mdp = rl.MDPFromMapping({"a": {"go": {"end": (1, 1)}}, "end": {}})
+    for rounds in tries - 1, tries:
+        at_random(rl.qlearning, mdp, until := rl.Precision(0.5, **options), rounds, kind=Opaque)
+        assert (until.reached, until.bound_where_tried) == (
+            (True, 0) if rounds == tries else (False, inf)
+        )
+    assert repr(until).endswith(f"no outcome is rarer than 1 in {odds}.")
 
 
 @pytest.mark.thorough
@@ -108,7 +154,8 @@ def test_a_few_equal_samples_prove_nothing():
         {"a": {"bet": {"won": (0.99, 1), "lost": (0.01, -100)}}, "won": {}, "lost": {}}
     )
     at_random(rl.qlearning, bet, until := rl.Precision(0.5), rounds=5)
-    assert (until.reached, until.bound, until.reason) == (False, inf, "too few samples")
+    assert (until.reached, until.reason) == (False, "too few samples")
+    assert until.bound == pytest.approx(101)
 
 
 def test_a_large_problem_gets_a_bound_at_least_as_wide(monkeypatch):

@@ -1,10 +1,14 @@
 """Each way for a student's code to go wrong has its own plain message."""
 
+import os
+
+import psutil
 import pytest
 
 from ai.reinforcement.course.checking import guards, process
 from ai.reinforcement.course.checking.checker import Checker
 from ai.reinforcement.course.checking.limits import watchdog
+from ai.reinforcement.course.checking.process import Process
 from ai.reinforcement.course.checking.wording import report_text
 
 from .our_course import CORRECTIONS, COURSE, EXERCISES
@@ -109,3 +113,14 @@ def test_code_that_cannot_be_interrupted_is_stopped(tmp_path, monkeypatch, body,
         assert check(checker, tmp_path, HEAD + body).kind == kind
         monkeypatch.undo()
         assert check(checker, tmp_path, SARSA.correction).passed
+
+
+def test_an_answer_is_read_even_if_its_process_has_ended(tmp_path, monkeypatch):
+    def gone(pid):
+        raise psutil.NoSuchProcess(pid)
+
+    (tmp_path / "brief.py").write_text("print(7)", encoding="utf-8")
+    monkeypatch.setattr(psutil, "Process", gone)
+    process = Process(["brief"], os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert process.receive(seconds=5) == 7
+    process.stop()

@@ -1,11 +1,14 @@
 """A wrong solution is shown its own formula, its own control flow, and a small case."""
 
 import re
+from math import inf
 
+import numpy as np
 import pytest
 
 from ai.reinforcement.course.checking.wording import report_text
 from ai.reinforcement.course.mistakes import edited
+from ai.reinforcement.testing import Wrong, expect
 
 from .our_course import EXERCISES
 
@@ -235,3 +238,16 @@ def test_half_finished_work(checker, tmp_path):
 )
 def test_a_python_slip_gets_a_plain_sentence(check, name, edit, words):
     assert words in " ".join(repr(check(name, edit)).split())
+
+
+def test_expect_compares_infinities_and_arrays():
+    expect("V", -inf, -inf)
+    expect("Q", np.eye(2), np.eye(2) + 1e-12)
+    for got, right in (inf, -inf), (np.ones(2), np.ones((2, 1))), (np.ones(1), 1):
+        with pytest.raises(Wrong):
+            expect("V", got, right)
+
+
+def test_expect_never_shows_two_equal_texts():
+    with pytest.raises(Wrong, match=r"should be 1 at \[30\]\s+but it is 1.0000001"):
+        expect("V", [0] * 30 + [1.0000001], [0] * 30 + [1])

@@ -120,8 +120,23 @@ def test_no_seed_is_left_out_in_silence(capsys):
     assert re.search(r"-25 in 2, +85%\s+no limit in 2", capsys.readouterr().out)
 
 
+def test_solve_begins_with_what_it_read(ai_rl, tmp_path):
+    first = "Read 2 states, 2 actions, 1 terminal state ['out'] and the start 'in'."
+    assert ai_rl("solve", "game")[1].splitlines()[0] == first
+    (tmp_path / "a.py").write_text("pair = [[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [1, 0]", "utf-8")
+    assert "P[action][state][next_state]" in ai_rl("solve", "a.py:pair", "--discount", 0.5)[1]
+
+
+def test_the_cliff_shows_that_sarsa_earns_more_while_it_learns(ai_rl):
+    learners = "-l", "qlearning_with_update", "-l", "sarsa_with_update"
+    lines = ai_rl("compare", "cliff", *learners, "--rounds", 200, "--seeds", 2)[1].splitlines()
+    end = lines[1].index("return") + len("return")
+    qlearning, sarsa = (float(line[:end].split()[-1]) for line in lines[3:5])
+    assert qlearning < sarsa < -13
+
+
 def test_ties_are_all_shown(ai_rl):
-    assert ai_rl("solve", "swamp")[1].splitlines()[0].split() == ["S↓", "←", "~↓→", "~↓"]
+    assert ai_rl("solve", "swamp")[1].splitlines()[1].split() == ["S↓", "←", "~↓→", "~↓"]
     states = json.loads(ai_rl("solve", "swamp", "--json")[1])["states"]
     assert (states[2]["state"], states[2]["value"], states[2]["best_actions"]) == (
         [0, 2],
@@ -132,7 +147,7 @@ def test_ties_are_all_shown(ai_rl):
 
 def test_a_terminal_without_unicode_gets_ascii_arrows(python):
     result = python("-m", "ai.reinforcement", "solve", "swamp", PYTHONIOENCODING="ascii")
-    assert result.stdout.split()[:4] == ["Sv", "<", "~v>", "~v"]
+    assert result.stdout.splitlines()[1].split() == ["Sv", "<", "~v>", "~v"]
 
 
 def test_names_stay_text():

@@ -1,11 +1,12 @@
 """Week by week, and without the answers."""
 
+import ast
 import shutil
 import zipfile
 
 import pytest
 
-from .our_course import EXERCISES
+from .our_course import EXERCISES, ROOT
 
 SARSA = EXERCISES["sarsa"]
 
@@ -65,3 +66,46 @@ def test_a_graded_handout_holds_no_correction_until_it_is_revealed(ai_rl, tmp_pa
 def test_an_open_workspace_does_not_become_a_graded_one(ai_rl, first):
     ai_rl("init", "h", "--source", "x", *first)
     assert ai_rl("init", "h", "--graded")[0] == 2
+
+
+def test_students_install_no_numba(ai_rl, tmp_path):
+    ai_rl("init", "h", "--source", "x")
+    assert (tmp_path / "h/requirements.txt").read_text("utf-8") == "x\n"
+
+
+def test_only_an_instructors_own_copy_gets_the_kept_back_tests(ai_rl, tmp_path, monkeypatch):
+    ai_rl("init", "own", "--corrections", "--source", "x")
+    ai_rl("init", "open", "--source", "x")
+    monkeypatch.chdir(tmp_path / "own")
+    ai_rl("init", "../lab", "--corrections", "--source", "x")
+    assert [path.parts[-3] for path in tmp_path.glob("*/tests/kept_back")] == ["own"]
+
+
+def loops_with_arithmetic(path):
+    """Yield each product or quotient of two variables, of which a loop sets at least one."""
+
+    def names_in(node):
+        return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+    for loop in ast.walk(ast.parse(path.read_bytes())):
+        clauses = [loop] if isinstance(loop, ast.For) else getattr(loop, "generators", [])
+        looped = {name for clause in clauses for name in names_in(clause.target)}
+        for node in ast.walk(loop):
+            is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)
+            if (
+                is_product
+                and names_in(node.left)
+                and names_in(node.right)
+                and names_in(node) & looped
+            ):
+                yield ast.unparse(node)
+
+
+def test_no_public_test_computes_an_answer():
+    def found(folder):
+        return {
+            text for path in (ROOT / folder).glob("*.py") for text in loops_with_arithmetic(path)
+        }
+
+    assert "discount ** delay * reward" in found("tests/kept_back")
+    assert found("tests/course") == set()

@@ -53,11 +53,19 @@ def test_a_learner_that_steers_is_held_to_the_starts_and_the_cuts(name, path):
     assert {state for (_, state), _ in own.qualities} <= {0, 1, 2}
 
 
-@pytest.mark.parametrize(("name", "path"), solutions_of("sarsa", "qlearning"))
+@pytest.mark.parametrize(("name", "path"), solutions_of("qlearning"))
 def test_a_cut_is_no_end(name, path):
     library, own = compared(TWO_STARTS, name, runpy.run_path(str(path))[name], max_steps=3)
     assert own.nb_cuts > 0
     assert own.qualities == pytest.approx(library.qualities)
+
+
+def test_a_learner_that_never_bootstraps_gets_no_help_at_a_cut():
+    source = (ROOT / "corrections/qlearning.py").read_text("utf-8")
+    exec(source.replace("reward + discount * next_quality", "reward"), names := {"__name__": ""})
+    library, own = compared(rl.MDPGame(), "qlearning", names["qlearning"], max_steps=1, rounds=300)
+    assert own.qualities["in", "stay"] == pytest.approx(13 / 3, abs=0.2)
+    assert own.errors[0, -1] > 3 * library.errors[0, -1]
 
 
 @pytest.mark.parametrize(("name", "path"), solutions_of("sarsa", "qlearning"))

@@ -112,7 +112,8 @@ def test_a_notebook_checks_what_its_cells_define(tmp_path, monkeypatch):
         shown_by(f"import ai.reinforcement as rl\n{WRONG}")
         text = shown_by("rl.check('sarsa', sarsa)")
         assert "Your code computed" in text
-        assert "Cell In[1]:" in text, text
+        is_as_on_colab = shown_by("import IPython; IPython.version_info[0] == 7") == "True"
+        assert ("your cell:" if is_as_on_colab else "Cell In[1]:") in text, text
         assert "Likely mistake: the discount is missing from the target" in text
         shown_by(EXERCISES["value_iteration"].correction)
         assert shown_by("rl.check('value_iteration', value_iteration).passed") == "True"

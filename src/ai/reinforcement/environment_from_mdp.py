@@ -36,13 +36,13 @@ class EnvironmentFromMDP(Environment[S]):
         return self.format_outcomes_for_choice()
 
     def format_outcomes_for_choice(self) -> dict[tuple[S, Any], OutcomesForChoice[S]]:
-        choices = {}
+        choices: dict[tuple[S, Any], OutcomesForChoice[Any]] = {}
         for state, actions in zip(self.table.states, self.table.actions, strict=True):
             for action in actions:
-                outcomes = self.table.outcomes_from_state_and_action(state, action)
+                branches = self.table.branches(state, action)
                 choices[state, action] = OutcomesForChoice(
-                    [(next_state, reward) for next_state, (_, reward) in outcomes.items()],
-                    [probability for probability, _ in outcomes.values()],
+                    [(next_state, reward) for next_state, (_, reward) in branches],
+                    [probability for _, (probability, _) in branches],
                 )
         return choices
 

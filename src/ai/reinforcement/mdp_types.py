@@ -5,7 +5,7 @@ States and actions are any hashable values. An end state is a state with no acti
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Protocol, Self, TypeAlias, TypeVar, runtime_checkable
 
 from ai.reinforcement._support.choosing import UNMAPPED, ActionOrders, drawn_action
 from ai.reinforcement._support.random_stream import RandomStream
@@ -85,17 +85,33 @@ class StateActionNextStateMetric:
     reward_sum: float = 0.0
 
 
-def merge_outcomes(branches: Iterable[tuple[NextState, Transition, Reward]]) -> Outcomes:
-    """Where branches share a next state, add their probabilities and average their rewards."""
-    outcomes: Outcomes = {}
-    for next_state, probability, reward in branches:
-        if next_state in outcomes:
-            so_far, mean = outcomes[next_state]
-            total = so_far + probability
-            outcomes[next_state] = (
-                total,
-                mean + (float(reward) - float(mean)) * probability / total,
-            )
-        elif probability != 0:
-            outcomes[next_state] = (probability, reward)
-    return outcomes
+class Branches(list[tuple[NextState, tuple[Transition, Reward]]]):
+    """The items of `Outcomes`, except that one next state may appear with several rewards.
+
+    Planning needs only the mean of those rewards, but an environment must draw a real one.
+    """
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[NextState, Transition, Reward]]) -> Self:
+        """Add up the rows that have the same next state and the same reward."""
+        totals: dict[tuple[NextState, Reward], Transition] = {}
+        for next_state, probability, reward in rows:
+            if probability != 0:
+                totals[next_state, reward] = totals.get((next_state, reward), 0) + probability
+        return cls((next_state, (total, reward)) for (next_state, reward), total in totals.items())
+
+    def merged(self) -> Outcomes:
+        """Where branches share a next state, add their probabilities and average their rewards."""
+        outcomes: Outcomes = {}
+        for next_state, (probability, reward) in self:
+            if next_state in outcomes:
+                so_far, mean = outcomes[next_state]
+                total = so_far + probability
+                outcomes[next_state] = total, mean + (reward - mean) * probability / total
+            else:
+                outcomes[next_state] = probability, reward
+        return outcomes
+
+
+def merge_outcomes(rows: Iterable[tuple[NextState, Transition, Reward]]) -> Outcomes:
+    return Branches.of(rows).merged()

@@ -1,7 +1,7 @@
 """An MDP checked, numbered and held in flat arrays: the form that is planned on and drawn from."""
 
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeAlias, cast
@@ -15,13 +15,14 @@ from ai.reinforcement._support.ragged import Indices as Indices
 from ai.reinforcement._support.stock import is_stock, stock
 from ai.reinforcement.grid_layout import GridLayout, layout_of
 from ai.reinforcement.mdp_text import describe
-from ai.reinforcement.mdp_types import HasStart, HasStarts, MDPProblem, Outcomes
+from ai.reinforcement.mdp_types import Branches, HasStart, HasStarts, MDPProblem, Outcomes
 
-Choices: TypeAlias = Mapping[Any, Mapping[Any, tuple[float, float]]]  # outcomes by action
+Choices: TypeAlias = Mapping[Any, Mapping[Any, tuple[float, float]] | Branches]  # by action
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 
 PROBABILITY_SLACK = 1e-6
+MAX_STATES = 5_000_000
 MEMBERS = "states", "actions_from_state", "outcomes_from_state_and_action"
 
 
@@ -43,7 +44,7 @@ class TabularMDP:
     State number s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`, one for each of
     `actions[s]`. Pair number p owns the outcomes `first_outcome[p]` up to `first_outcome[p + 1]`.
     An end state owns one pair too, which stays put and pays nothing: so it is worth 0 with no
-    special case in any formula.
+    special case in any formula. The outcomes are `Branches`, so a pair may repeat a next state.
     """
 
     layout: GridLayout | None = None
@@ -57,6 +58,8 @@ class TabularMDP:
         starts: Iterable[Any] | None = None,
     ) -> None:
         """`starts` may be a mapping, which gives the probability of each."""
+        if isinstance(states, Sized):
+            check_size(len(states), "states")
         self._states = tuple(dict.fromkeys(as_sequence(states)))
         if not self._states:
             raise ValueError("an MDP needs at least one state")
@@ -81,11 +84,14 @@ class TabularMDP:
         return self._action_sets[self._number(state)]
 
     def outcomes_from_state_and_action(self, state: Any, action: Any) -> Outcomes:
+        return self.branches(state, action).merged()
+
+    def branches(self, state: Any, action: Any) -> Branches:
         pair = self.pair_number(state, action)
         span = slice(self.first_outcome[pair], self.first_outcome[pair + 1])
         next_states = [self._states[number] for number in self.next_states[span].tolist()]
         numbers = zip(self.probabilities[span].tolist(), self.rewards[span].tolist(), strict=True)
-        return dict(zip(next_states, numbers, strict=True))
+        return Branches(zip(next_states, numbers, strict=True))
 
     def pair_number(self, state: Any, action: Any) -> int:
         number = self._number(state)
@@ -151,7 +157,8 @@ class TabularMDP:
             for action in actions or [None]:
                 outcomes = choices[action] if actions else {state: (1.0, 0.0)}
                 try:
-                    for next_state, (probability, reward) in outcomes.items():
+                    branches = outcomes if isinstance(outcomes, Branches) else outcomes.items()
+                    for next_state, (probability, reward) in branches:
                         next_states.append(self.number_of[next_state])
                         probabilities.append(probability)
                         rewards.append(reward)
@@ -224,14 +231,23 @@ def tabulate(mdp: MDPProblem) -> TabularMDP:
     if not isinstance(states := mdp.states, Iterable):
         raise ValueError(f"states must be a collection, as an attribute or a property: {states!r}")
 
+    read: Callable[[Any, Any], Any] = mdp.outcomes_from_state_and_action
+    if getattr(read, "__func__", None) is TabularMDP.outcomes_from_state_and_action:
+        read = cast(TabularMDP, mdp).branches  # a subclass that changes something else
+
     def choices_from_state(state: Any) -> Choices:
         if not isinstance(actions := mdp.actions_from_state(state), Iterable):
             raise ValueError(f"actions_from_state({state!r}) must give a set, not {actions!r}")
-        return {action: mdp.outcomes_from_state_and_action(state, action) for action in actions}
+        return {action: read(state, action) for action in actions}
 
     table = TabularMDP(states, choices_from_state, starts_of(mdp))
     table.layout = layout_of(mdp)
     return table
+
+
+def check_size(count: int, what: str) -> None:
+    if count > MAX_STATES:
+        raise ValueError(f"this problem has {count:,} {what}, and the limit is {MAX_STATES:,}")
 
 
 def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:

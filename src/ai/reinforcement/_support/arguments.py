@@ -1,6 +1,35 @@
 """Checks on arguments. Each returns a clean value, or raises an error that names the argument."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
 from numbers import Integral, Real
+from typing import ParamSpec, TypeVar, get_args
+
+from ai.reinforcement._support.text import suggestion
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def checks_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Answer an unknown keyword, such as `gamma`, with the one that was probably meant."""
+    known: list[str] = []
+    for name, parameter in signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:  # annotated as Unpack[a TypedDict]
+            known += get_args(parameter.annotation)[0].__annotations__
+        else:
+            known.append(name)
+
+    @wraps(function)
+    def checked(*values: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        for keyword in keywords:
+            if keyword not in known:
+                advice = suggestion(keyword, known) or f" It has: {', '.join(known)}."
+                raise TypeError(f"{function.__name__} has no argument {keyword!r}.{advice}")
+        return function(*values, **keywords)
+
+    return checked
 
 
 def fraction(name: str, value: float, *, zero: bool = True) -> float:

@@ -11,6 +11,7 @@ from ai.reinforcement._support.text import printable
 
 SEPARATORS = ",;\t|"
 TITLE_LINES = 30  # that may come before the header
+UNCLOSED_QUOTE = 'a cell begins with a " that is not closed, so it would hide the rows below it'
 
 
 class Sheet(NamedTuple):
@@ -20,6 +21,8 @@ class Sheet(NamedTuple):
     lines: list[int]
     """The number of each row's line."""
     separator: str
+    widths: set[int]
+    """How many cells the rows had in the file."""
 
     def column(self, place: int) -> list[str]:
         return self.cells[place :: len(self.header)]
@@ -48,25 +51,39 @@ def read_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | Non
         for separator in (mark for mark in SEPARATORS if mark in line[:10_000]):
             cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             if is_header(header := [cell.strip().lower() for cell in cells]):
-                return _below(Sheet(header, [], [], separator), cells, stream, first)
+                return _below(Sheet(header, [], [], separator, set()), cells, stream, first)
     return None
 
 
 def _below(sheet: Sheet, header: list[str], stream: StringIO, first: int) -> Sheet:
-    reader, width = (
-        csv.reader(stream, delimiter=sheet.separator, skipinitialspace=True),
-        len(header),
-    )
+    reader = csv.reader(stream, delimiter=sheet.separator, skipinitialspace=True)
+    width, line = len(header), first + 1
     try:
         for row in reader:
+            last_line = first + reader.line_num
+            if last_line > line and _swallows_a_row(row, sheet.separator):
+                raise ValueError(f"line {line}: {UNCLOSED_QUOTE}")
             if len(row) > width and "".join(row[width:]).strip():
-                raise csv.Error("there are more cells than columns")
+                raise ValueError(
+                    f"line {line}: there are more cells than columns. Put quotes around a cell "
+                    f"that has a {sheet.separator!r} in it"
+                )
             if "".join(row).strip() and row != header:
                 sheet.cells.extend(row if len(row) == width else (row + [""] * width)[:width])
-                sheet.lines.append(first + reader.line_num)
+                sheet.lines.append(line)
+                sheet.widths.add(len(row))
+            line = last_line + 1
     except csv.Error as error:
-        raise ValueError(f"line {first + reader.line_num}: {error}") from None
+        problem = UNCLOSED_QUOTE if "field limit" in str(error) else error
+        raise ValueError(f"line {line}: {problem}") from None
     return sheet
+
+
+def _swallows_a_row(row: list[str], separator: str) -> bool:
+    """A cell may have several lines. But if one of them looks like a row, a quote is missing."""
+    nb_others = sum(bool(cell.strip()) for cell in row) - 1
+    later_lines = (line for cell in row for line in cell.splitlines()[1:])
+    return any(line.count(separator) >= max(min(nb_others - 1, 4), 1) for line in later_lines)
 
 
 def read_rows(path: Path, *columns: str) -> Iterator[tuple[int, dict[str, str]]]:

@@ -6,10 +6,21 @@ from difflib import get_close_matches
 from pathlib import Path
 from traceback import extract_tb
 
+# What textbooks and other libraries call our arguments.
+SYNONYMS = {
+    "discount": ("gamma", "discount_factor", "discount_rate"),
+    "learning_rate": ("alpha", "lr", "step_size"),
+    "nb_episodes_per_state": ("episodes", "n_episodes", "num_episodes", "nb_episodes", "rounds"),
+    "tolerance": ("theta", "tol", "eps", "epsilon"),
+    "epsilon": ("eps",),
+    "lambda_": ("lam",),
+}
+
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known}
-    close = get_close_matches(word.lower(), by_lower_case, n=1)
+    meant = [name for name in by_lower_case if word.lower() in SYNONYMS.get(name, ())]
+    close = meant or get_close_matches(word.lower(), by_lower_case, n=1)
     return f" Did you mean {by_lower_case[close[0]]}?" if close else ""
 
 

@@ -31,6 +31,9 @@ def main() -> None:
     gc.set_threshold(100_000)  # a large problem is a million tuples, none of them garbage
     try:
         app(prog_name="ai-rl")
+    except MemoryError:
+        print("error: there is not enough memory. Try a smaller problem", file=sys.stderr)
+        sys.exit(2)
     except Exception as error:
         if not (place := at_users_line(error)) and not isinstance(error, OSError | ValueError):
             raise

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import ai.reinforcement as rl
+from ai.reinforcement._support.text import SYNONYMS
 from ai.reinforcement.cli.student import current_course
 
 Problem = Annotated[
@@ -34,11 +35,15 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Print the exact values, and all the best actions."""
+    from ai.reinforcement.display.terminal import show_what_was_read
+
     _check_pictures(plot)
     mdp = load(problem, context.args)
     if isinstance(mdp, rl.LiveProblem):
         raise ValueError(f"{mdp.reason}, so it cannot be solved. Try: ai-rl compare {problem}")
     mdp = rl.tabulate(mdp)
+    if not as_json:
+        show_what_was_read(mdp)
     if csv:
         if csv.exists() and Path(problem).resolve() == csv.resolve():
             raise ValueError(f"--csv {csv} would overwrite the problem itself")
@@ -79,6 +84,10 @@ def compare(
         float | None,
         typer.Option(metavar="ERROR", help="Also tell the steps needed to get this close."),
     ] = None,
+    rarest: Annotated[
+        float,
+        typer.Option(help="With --until and no table: the rarest outcome to allow for."),
+    ] = 0.001,
     mine: Annotated[bool, typer.Option("--mine", help="Add your own solutions.")] = False,
     plot: Plot = None,
     maps: Annotated[
@@ -106,7 +115,7 @@ def compare(
         from_start=from_start,
         max_steps=max_steps,
         mine=own,
-        until=until,
+        until=None if until is None else rl.Precision(until, rarest=rarest),
         curves=as_json or bool(plot and not _is_gif(plot)),
     )
     if as_json:
@@ -144,7 +153,14 @@ def load(problem: str, words: list[str]) -> Any:
     """`words` are the options that the command does not know, which are the problem's."""
     from ai.reinforcement.experiments.settings import parse_options
 
-    return rl.load_problem(problem, **parse_options(words))
+    parameters = parse_options(words)
+    try:
+        return rl.load_problem(problem, **parameters)
+    except ValueError as error:
+        for option, synonyms in SYNONYMS.items():
+            if option in ("discount", "learning_rate") and parameters.keys() & synonyms:
+                raise ValueError(f"{error}. Did you mean --{option.replace('_', '-')}?") from None
+        raise
 
 
 def _settings(names: list[str], rates: list[str], epsilons: list[float]) -> list[Any]:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import ai.reinforcement as rl
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.cli.exploring import Discount, Problem, load
 from ai.reinforcement.cli.student import current_course
 from ai.reinforcement.course import screens
@@ -68,7 +69,7 @@ def play(
 
     recording = game.recording
     if record:
-        record.write_text(json.dumps(rl.recording_as_json(recording)), encoding="utf-8")
+        write_file(record, json.dumps(rl.recording_as_json(recording)).encode())
     if as_json:
         print(json.dumps(rl.recording_as_json(recording)))
     elif learner or not is_told:

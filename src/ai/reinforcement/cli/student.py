@@ -14,7 +14,7 @@ from ai.reinforcement.course.checking.report import OTHER_TESTS, Kind, Report
 from ai.reinforcement.course.exercise import PACKAGED
 from ai.reinforcement.course.handout import stubs
 from ai.reinforcement.course.lessons import find_lesson
-from ai.reinforcement.course.manifest import Course, find_course, read_course
+from ai.reinforcement.course.manifest import Course, find_course, find_workspace, read_course
 
 Name = Annotated[str, typer.Argument(metavar="EXERCISE")]
 OptionalName = Annotated[str | None, typer.Argument(metavar="[EXERCISE]")]
@@ -48,8 +48,8 @@ def init(
     """Make a workspace, add to one, or bring one up to date. Work is kept."""
     from ai.reinforcement.course.handout.workspace import REQUIREMENTS, create_workspace
 
-    if (course := current_course()).root == directory.resolve():
-        course = read_course(PACKAGED)
+    is_in_place = find_workspace(Path.cwd()) == directory.resolve()
+    course = read_course(PACKAGED) if is_in_place else current_course()
     exercises, revealed = course.select(names or []), course.select(reveal or [])
     for note in create_workspace(
         course,
@@ -74,8 +74,10 @@ def update(handout: Annotated[Path, typer.Argument(help="A folder or a zip.")]) 
     from ai.reinforcement.course.handout.work import take_in_work
     from ai.reinforcement.course.handout.workspace import take_in
 
-    notes = take_in_work(handout, course := current_course())
-    for note in take_in(handout, course.work.parent) if notes is None else notes:
+    # The course is not read, because an update that was interrupted may have left a part of it.
+    workspace = find_workspace(Path.cwd()) or current_course().work.parent
+    notes = take_in_work(handout, workspace)
+    for note in take_in(handout, workspace) if notes is None else notes:
         screens.say(note)
     screens.say("Your workspace is up to date. Run: ai-rl")
 

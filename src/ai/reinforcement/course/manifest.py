@@ -70,15 +70,23 @@ class Course:
         return sorted(path for path in found - owned if not self.is_for_maintainers(path))
 
 
-def find_course(start: Path) -> Course:
-    """The course that `start` lies in, or else the packaged one."""
+def find_workspace(start: Path) -> Path | None:
+    """Return the folder of a course or of a student that `start` lies in. Nothing in it is read."""
     for folder in [start := start.resolve(), *start.parents]:
         if (folder / MANIFEST).is_file():
-            return read_course(folder)
+            return folder
         # A workspace of format 1 has no manifest.
         if any((folder / WORK / f"{name}.py").is_file() for name in read_statements(PACKAGED)):
-            return replace(read_course(PACKAGED), workspace=folder)
-    return replace(read_course(PACKAGED), workspace=None)
+            return folder
+    return None
+
+
+def find_course(start: Path) -> Course:
+    """Return the course that `start` lies in, or else the packaged one."""
+    workspace = find_workspace(start)
+    if workspace and (workspace / MANIFEST).is_file():
+        return read_course(workspace)
+    return replace(read_course(PACKAGED), workspace=workspace)
 
 
 def read_course(root: Path) -> Course:

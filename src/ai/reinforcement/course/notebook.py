@@ -104,7 +104,11 @@ def _write(definitions: dict[str, Any], path: Path) -> dict[str, str]:
 
 def _label(file: str) -> str:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return " ".join((shell and shell.compile.format_code_name(file)) or [Path(file).name])
+    # IPython 7, which Google Colab has, cannot name a cell.
+    name_cell = getattr(shell and shell.compile, "format_code_name", None)
+    if name_cell and (words := name_cell(file)):
+        return " ".join(words)
+    return Path(file).name if Path(file).is_file() else "your cell"
 
 
 def _from_the_kernel(text: str) -> str | None:

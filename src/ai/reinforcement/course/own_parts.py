@@ -54,7 +54,7 @@ class Parts:
                 settings[BUDGET] = MOST_ROUNDS
                 self._notes.append(f"To answer in seconds, it played {MOST_ROUNDS:,} rounds.")
             random.seed(seed := settings.get("seed", 0))
-            numpy.random.seed(abs(seed))
+            numpy.random.seed(abs(seed) % 2**32)
             with self._standing_in(names):
                 return function(*arguments, **settings)
 

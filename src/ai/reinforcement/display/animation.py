@@ -1,6 +1,7 @@
 """Animations of values spreading."""
 
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from math import ceil, sqrt
 from os import PathLike
 from pathlib import Path
@@ -12,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.display.maps import Limits, panel_size
 from ai.reinforcement.display.plots import Qualities, figure_for, value_limits, values_painter
 from ai.reinforcement.display.style import as_label, check_picture_path, new_figure
@@ -100,4 +102,8 @@ def _write_gif(
                 artist.remove()
         frames.append(Image.fromarray(np.array(canvas.buffer_rgba())).convert("RGB"))
     durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [LAST_FRAME_MILLISECONDS]
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    picture = BytesIO()
+    frames[0].save(
+        picture, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    )
+    write_file(Path(path), picture.getvalue())

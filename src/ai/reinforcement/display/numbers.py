@@ -7,7 +7,7 @@ from ai.reinforcement._support.ordering import plain
 from ai.reinforcement.experiments.comparison import Comparison
 from ai.reinforcement.planning.results import Solution, best_actions
 
-STOP_FIELDS = "reached", "bound", "rounds", "steps", "pair", "reason"
+STOP_FIELDS = "reached", "bound", "rounds", "steps", "pair", "reason", "assumption"
 
 
 def short(number: float, digits: int = 3, least: float = 0.0) -> str:

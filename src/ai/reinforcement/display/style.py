@@ -1,5 +1,6 @@
 """What all the pictures share: colours, blank figures and files."""
 
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 
 from ai.reinforcement._support.ordering import plain
 from ai.reinforcement._support.text import printable
+from ai.reinforcement._support.writing import write_file
 
 # Okabe and Ito's palette. Lines and markers differ too, so that colour is never the only cue.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#000000", "#56B4E9"]
@@ -48,7 +50,8 @@ def new_figure(
 def save_figure(figure: Figure, path: str | PathLike[str]) -> None:
     """Write PNG, SVG or PDF, after the file's extension."""
     check_picture_path(Path(path), FORMATS)
-    figure.savefig(path, dpi=120)
+    figure.savefig(picture := BytesIO(), format=Path(path).suffix[1:].lower(), dpi=120)
+    write_file(Path(path), picture.getvalue())
 
 
 def check_picture_path(path: Path, formats: tuple[str, ...]) -> None:

@@ -25,9 +25,27 @@ from ai.reinforcement.grid_layout import Cell, GridLayout, layout_of
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.results import Solution, best_actions
 from ai.reinforcement.precision.check import Precision
-from ai.reinforcement.tabular_mdp import starts_of
+from ai.reinforcement.tabular_mdp import TabularMDP, starts_of
 
 NO_WAY_OUT = "-inf"
+
+
+def show_what_was_read(mdp: TabularMDP) -> None:
+    """Print one line, in which a mistyped state or a wrong order of axes would stand out."""
+    actions = {action for row in set(mdp.actions) for action in row}
+    ends = [state for state, row in zip(mdp.states, mdp.actions, strict=True) if not row]
+    terminal = (
+        f"{_counted(ends, 'terminal state')} [{_some(ends)}]" if ends else "no terminal state"
+    )
+    sizes = f"{_counted(mdp.states, 'state')}, {_counted(actions, 'action')}"
+    text = f"Read {sizes}, {terminal} and {_the_starts(mdp.starts)}."
+    if axes := getattr(mdp, "axes", None):
+        text += f"\nThe arrays were read as P[{']['.join(axes)}]. To change that, use --axes."
+    _say(Console(), text)
+
+
+def _counted(things: Collection[Any], noun: str) -> str:
+    return f"1 {noun}" if len(things) == 1 else f"{len(things):,} {noun}s"
 
 
 def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None = None) -> None:
@@ -57,17 +75,29 @@ def show_comparison(comparison: Comparison, console: Console | None = None) -> N
     console, mdp = console or Console(), comparison.mdp
     _say(console, _conditions(comparison))
     can_end = mdp is not None and not all(map(mdp.actions_from_state, mdp.states))
+    # Learners that play at random all earn the same, so the column would say little about them.
+    shows_returns = fmean(each.setting.steers for each in comparison.performances) >= 0.5
     if comparison.optimal_value is None:
-        table = _table("learner", ">return in the last tenth", ">error bound")
+        headers = ["learner", "return", "error bound"]
     else:
-        table = _table("learner", "its target", ">error", ">greedy", *[">arrives"] * can_end)
+        headers = ["learner", "its target", "error", "return", "greedy", "arrives"]
+        if not shows_returns:
+            headers.remove("return")
+        if not can_end:
+            headers.remove("arrives")
+    table = _table(*(h if h in ("learner", "its target") else f">{h}" for h in headers))
     for performance in comparison.performances:
-        cells = performance.setting.label, *_verdict(comparison, performance)
-        table.add_row(*_texts(*cells[: len(table.columns)]))
+        cells = _verdict(comparison, performance)
+        if performance.failure is not None:
+            cells[headers[1]] = "failed"
+        table.add_row(*_texts(*(cells.get(header, "") for header in headers)))
     console.print(table)
+    if "return" in headers:
+        _say(console, "return: the mean of an episode while learning, in the last half of the run")
     if comparison.optimal_value is None:
         _say(console, "This problem has no table, so there is no exact answer to compare with.")
         _say(console, "error bound: on the worst pair tried, at 95 %; the median of the seeds")
+        _say_assumptions(console, [b for each in comparison.performances for b in each.bounds])
         for each in (each for each in comparison.performances if each.bounds):
             ranked = sorted(each.bounds, key=lambda bound: bound.bound_where_tried)
             _say(console, f"{each.setting.label}, on a middle seed: {ranked[len(ranked) // 2].why}")
@@ -105,6 +135,12 @@ def _show_stops(console: Console, comparison: Comparison, until: Precision) -> N
         table.add_row(*_texts(performance.setting.label, reached, *cells))
     console.print(table)
     _say(console, "steps: the median of the seeds")
+    _say_assumptions(console, [stop for each in comparison.performances for stop in each.stops])
+
+
+def _say_assumptions(console: Console, results: list[Precision]) -> None:
+    for assumption in dict.fromkeys(each.assumption for each in results if each.assumption):
+        _say(console, assumption)
 
 
 def _conditions(comparison: Comparison) -> str:
@@ -136,14 +172,17 @@ def _say_if_sampled(console: Console, mdp: MDPProblem | None) -> None:
         _say(console, f"The starts and their chances are estimated from {nb_resets:,} resets.")
 
 
-def _verdict(comparison: Comparison, performance: Performance) -> list[str]:
+def _verdict(comparison: Comparison, performance: Performance) -> dict[str, str]:
+    """Return the cells of one row, by their headers."""
+    cells = {"learner": performance.setting.label}
     if performance.failure is not None:
-        return ["failed"]
+        return cells
+    returns = performance.returns
+    late_returns = returns[:, returns.shape[1] // 2 :].mean(axis=1)
     if comparison.optimal_value is None:
-        returns = performance.returns
         bounds = [each.bound_where_tried for each in performance.bounds]
         bound = short(median(bounds)) if bounds and median(bounds) < inf else "none"
-        return [_spread(returns[:, -(returns.shape[1] // 10 or 1) :].mean(axis=1)), bound]
+        return cells | {"return": _spread(late_returns), "error bound": bound}
     values = [value for value in performance.greedy_values if value is not None]
     greedy = short(fmean(values), 4) if values else "no limit"
     if values and (nb_others := len(performance.greedy_values) - len(values)):
@@ -154,7 +193,13 @@ def _verdict(comparison: Comparison, performance: Performance) -> list[str]:
         arrives = ">99%"
     elif arrives == "0%" and chance > 0:
         arrives = "<1%"
-    return [performance.setting.target, _spread(performance.errors[:, -1]), greedy, arrives]
+    return cells | {
+        "its target": performance.setting.target,
+        "error": _spread(performance.errors[:, -1]),
+        "return": short(late_returns.mean()),
+        "greedy": greedy,
+        "arrives": arrives,
+    }
 
 
 def _spread(numbers: Any) -> str:

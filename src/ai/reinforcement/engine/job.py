@@ -18,7 +18,7 @@ LearningRate: TypeAlias = float | Decay | None
 """A fixed step size, a schedule, or None for 1/N."""
 
 
-class RunOptions(TypedDict, total=False):
+class Options(TypedDict, total=False):
     starts: Iterable[Any] | None
     """The states that each round plays from, in place of all the known ones."""
     progress: bool | None
@@ -28,14 +28,8 @@ class RunOptions(TypedDict, total=False):
     """A `Precision`, which stops the run once its error is known to be small enough."""
     compiled: bool | None
     """True compiles whenever possible, False never does. By default, long runs compile."""
-
-
-class QualityOptions(RunOptions, total=False):
     initial_quality: float
     """The quality of a pair before its first update."""
-
-
-class Options(QualityOptions, total=False):
     max_steps: int | None
     """Cut each episode after this many steps. A cut is not an end: the target bootstraps."""
     epsilon: Decay | None

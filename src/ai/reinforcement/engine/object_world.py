@@ -23,7 +23,8 @@ class ObjectWorld:
     def __init__(self, environment: Environment[Any], policy: Any, *, is_counting: bool) -> None:
         self._environment, self._policy = environment, policy
         self._seen: dict[tuple[int, int, int], list[float]] | None = {} if is_counting else None
-        """The count, the first reward, and the sums of the gaps from it and of their squares."""
+        """The count, the first reward, the sums of the gaps from it and of their squares, and the
+        lowest and highest gaps."""
         self.storage = ListStorage()
         self.world = self
         self.policy = ObjectPolicy(policy, self)
@@ -72,18 +73,20 @@ class ObjectWorld:
         if (number := self._number_of.get(next_state)) is None:
             number = self.number(next_state)
         if self._seen is not None:
-            sums = self._seen.setdefault((state, action, number), [0, float(reward), 0, 0])
+            sums = self._seen.setdefault((state, action, number), [0, float(reward), 0, 0, 0, 0])
             sums[0] += 1
             if gap := float(reward) - sums[1]:
-                sums[2:] = sums[2] + gap, sums[3] + gap * gap
+                sums[2:] = sums[2] + gap, sums[3] + gap * gap, min(sums[4], gap), max(sums[5], gap)
         return number, float(reward)
 
     def tally(self) -> Tally:
         seen = sorted((self._seen or {}).items())
         states, actions, next_states = np.array([key for key, _ in seen], int).reshape(-1, 3).T
-        counts, firsts, gaps, squares = np.array([sums for _, sums in seen]).reshape(-1, 4).T
+        columns = np.array([sums for _, sums in seen]).reshape(-1, 6).T
+        counts, firsts, gaps, squares, lowest, highest = columns
         variances = np.maximum(squares / counts - (gaps / counts) ** 2, 0)
-        return Tally(states, actions, next_states, counts, firsts + gaps / counts, variances)
+        rewards = firsts + gaps / counts, variances, firsts + lowest, firsts + highest
+        return Tally(states, actions, next_states, counts, *rewards)
 
     def choose(self, state: int) -> int:
         frame = next(self._frames, None)

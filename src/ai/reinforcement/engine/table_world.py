@@ -137,9 +137,20 @@ class TableBinding:
         table, counts = self.numbering, np.asarray(self.world.seen, dtype=float)
         seen = np.flatnonzero(counts)
         pairs = np.searchsorted(table.first_outcome, seen, side="right") - 1
+        # Outcomes that differ only in their reward make one row.
+        keys = pairs * len(table.states) + table.next_states[seen]
+        keys, rows = np.unique(keys, return_inverse=True)
+        counts, rewards = counts[seen], table.rewards[seen]
+        lowest, highest = np.full(len(keys), np.inf), np.full(len(keys), -np.inf)
+        np.minimum.at(lowest, rows, rewards)
+        np.maximum.at(highest, rows, rewards)
+        totals = np.bincount(rows, counts).astype(float)
+        means = lowest + np.bincount(rows, counts * (rewards - lowest[rows])) / totals
+        variances = np.bincount(rows, counts * (rewards - means[rows]) ** 2) / totals
+        pairs, next_states = np.divmod(keys, len(table.states))
         states = np.searchsorted(table.first_pair, pairs, side="right") - 1
-        numbers = counts[seen], table.rewards[seen], np.zeros(len(seen))
-        return Tally(states, pairs - table.first_pair[states], table.next_states[seen], *numbers)
+        actions = pairs - table.first_pair[states]
+        return Tally(states, actions, next_states, totals, means, variances, lowest, highest)
 
     def hand_back(self) -> None:
         """Leave the environment and the policy as if their own methods had played."""

@@ -19,6 +19,8 @@ class Tally(NamedTuple):
     rewards: Floats
     """Their mean."""
     variances: Floats
+    lowest_rewards: Floats
+    highest_rewards: Floats
 
 
 class Progress(NamedTuple):

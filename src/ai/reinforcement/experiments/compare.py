@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
 
 
+@arguments.checks_keywords
 def compare(
     problem: MDPProblem | LiveProblem,
     settings: Iterable[Setting | str] | Setting | str | None = None,

@@ -8,7 +8,7 @@ import numpy as np
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.trial import probabilities_of
 from ai.reinforcement.learners.qlearning import best_tried_actions
-from ai.reinforcement.mdp_types import MDPMapping, PolicyMapping, QualitiesMapping, RandomPolicy
+from ai.reinforcement.mdp_types import Branches, PolicyMapping, QualitiesMapping, RandomPolicy
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
 from ai.reinforcement.planning.evaluate_policy import (
@@ -41,8 +41,12 @@ class ExactAnswers:
                     "MDP a `start` or `starts`: with neither, it starts at its first state"
                 )
         self.discount = discount
-        self._model = _reachable_part(table)
-        self.table = MDPFromMapping(self._model, starts=starts_of(table))
+        branches = _reachable_part(table)
+        self.table = MDPFromMapping(branches, starts=starts_of(table))
+        self._model = {
+            state: {action: row.merged() for action, row in choices.items()}
+            for state, choices in branches.items()
+        }
         self.optimal = value_iteration(self.table, discount)
         self.optimal_value = self.table.mean_of_starts(np.array([*self.optimal.values.values()]))
         self._exploring = cache(partial(best_epsilon_greedy, self.table, discount=discount))
@@ -95,14 +99,14 @@ class ExactAnswers:
         return evaluate_policy(self.table, RandomPolicy(seed=0), self.discount).qualities
 
 
-def _reachable_part(table: TabularMDP) -> MDPMapping:
-    model: MDPMapping = {}
+def _reachable_part(table: TabularMDP) -> dict[Any, dict[Any, Branches]]:
+    model: dict[Any, dict[Any, Branches]] = {}
     frontier = list(reversed(table.starts))
     while frontier:
         if (state := frontier.pop()) not in model:
             model[state] = choices = {}
             for action in table.actions[table.number_of[state]]:
-                outcomes = table.outcomes_from_state_and_action(state, action).items()
-                choices[action] = {to: numbers for to, numbers in outcomes if numbers[0] > 0}
-                frontier += choices[action]
+                branches = table.branches(state, action)
+                choices[action] = Branches.of((to, *numbers) for to, numbers in branches)
+                frontier += [next_state for next_state, _ in choices[action]]
     return model

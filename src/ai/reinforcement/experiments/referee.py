@@ -15,7 +15,7 @@ from ai.reinforcement.engine.job import start_weights
 from ai.reinforcement.engine.run import ENDLESS, EndlessEpisodeError
 from ai.reinforcement.engine.world import CUT_MESSAGE, CutEpisodeError
 from ai.reinforcement.environment_types import Environment, Frame, LiveEnvironment, Outcome
-from ai.reinforcement.experiments.rest import Rest
+from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.mdp_types import Policy
 
 MAX_TRIES = 6
@@ -55,13 +55,11 @@ class Referee(Environment[Any]):
         starts: Sequence[Any] | None,
         rounds: int,
         max_steps: int | None,
-        rest: Rest | None,
+        setting: Setting,
     ) -> None:
-        """`rest` is None for a learner that needs whole episodes."""
-        self._environment, self._max_steps = environment, max_steps
-        self._rest = rest
+        self._environment, self._setting = environment, setting
+        self._max_steps = None if setting.needs_whole_episodes else max_steps
         self._live = environment if isinstance(environment, LiveEnvironment) else None
-        self._may_cut = max_steps is not None or self._live is not None
         starts = [self._live.only_start] if self._live else starts
         self.entrance = start if starts is None else Offstage.DOOR
         self._starts = list(starts or [start])
@@ -90,7 +88,6 @@ class Referee(Environment[Any]):
 
     def admit(self, policy: Policy) -> None:
         """Called with the policy that the learner is about to be given."""
-        self._policy = policy
 
     def actions_from_state(self, state: Any) -> Set[Any]:
         if isinstance(state, Offstage):
@@ -136,8 +133,6 @@ class Referee(Environment[Any]):
         round_, episode = self._current
         if episode < len(self._weights):
             self.returns[round_] += self._weights[episode] * reward
-        if self._rest and self._may_cut:
-            self._rest.see(Frame(state, action, reward, next_state), self._environment)
         if self._environment.is_end_state(next_state):
             self._finish()
             return next_state, reward
@@ -145,10 +140,9 @@ class Referee(Environment[Any]):
             self._met.add(next_state)
             self._starts.append(next_state)
         if self._length == self._max_steps or (self._live and self._live.is_cut):
-            if self._rest is None:
+            if self._setting.needs_whole_episodes:
                 raise Whistle(CutEpisodeError(CUT_MESSAGE))
-            reward += self._rest.after_cut(self._environment, self._policy)
-            self.nb_cuts, next_state = self.nb_cuts + 1, Offstage.GONE
+            self.nb_cuts += 1
             self._finish()
         elif self._length == ENDLESS and self._max_steps is None:
             text = f"an episode passed {ENDLESS:,} steps without ending, and was at {state!r}"
@@ -173,7 +167,6 @@ class HandReferee(Referee):
 
     def admit(self, policy: Policy) -> None:
         """A learner that sets out from another state all the same is shown straight out."""
-        super().admit(policy)
         choose = policy.action_from_state
         vars(policy)["action_from_state"] = lambda state, actions: (
             choose(state, actions) if self._is_playing else Offstage.ENTER
@@ -192,7 +185,10 @@ class HandReferee(Referee):
             return Offstage.GONE if self.is_done else self._begin(), 0.0
         if not self._is_playing:
             return Offstage.GONE, NEVER_BEST
-        return self._step(state, action)
+        next_state, reward = self._step(state, action)
+        if not self._is_playing and self._setting.description.agent.looks_ahead:
+            return Offstage.GONE, reward  # no next action will be played
+        return next_state, reward
 
 
 def refereed(

@@ -31,7 +31,8 @@ class Setting:
         for name in self.parameters:
             if name not in self.accepted:
                 accepted = ", ".join(self.accepted) or "none"
-                raise ValueError(f"{self.learner} has no setting {name!r}. It has: {accepted}")
+                advice = f"{suggestion(name, self.accepted)} It has: {accepted}"
+                raise ValueError(f"{self.learner} has no setting {name!r}.{advice}")
         arguments.fraction("epsilon", self.epsilon)
 
     @classmethod

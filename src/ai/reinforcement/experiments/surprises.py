@@ -42,6 +42,15 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
     finite = zip(performance.greedy_values, performance.arrives, strict=True)
     if discount == 1 and best > 0 and any(v is not None and not sure for v, sure in finite):
         yield "at discount 1, circling for free looks as good as arriving. Try --discount 0.99"
+    if (
+        setting.steers
+        and None in performance.greedy_values
+        and not (is_far and setting.step_size is None)
+    ):
+        yield (
+            "the estimates are still noisy, and in some seeds the greedy policy repeats a loop. "
+            "While it learns, exploration leaves that loop: see its return"
+        )
     values = [value for value in performance.greedy_values if value is not None]
     if values and min(values) < best - FAR * abs(best):
         if setting.target == "random policy":
@@ -52,7 +61,12 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
 
 def _of_own_function(own: Performance, everyone: list[Performance]) -> Iterator[str]:
     if own.nb_cuts:
-        yield "the last step before a cut also paid the library's estimate of the rest"
+        yield (
+            f"{own.nb_cuts:,} episodes were truncated. If your code takes their last state for a "
+            "terminal one, its Q-values differ from the library's. The exercises do not test this"
+        )
+        if own.setting.description.agent.looks_ahead:
+            return  # it never learns the next action, so even a right one is worse
     for twin in everyone:
         # With fewer seeds, chance alone could part the two.
         if twin.setting == replace(own.setting, function=None) and len(own.errors) >= 4:

@@ -12,7 +12,6 @@ from ai.reinforcement.engine.run import EndlessEpisodeError
 from ai.reinforcement.engine.world import CutEpisodeError
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
-from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.stopping import FinalBound
 from ai.reinforcement.mdp_types import Policy, RandomPolicy
@@ -86,10 +85,8 @@ def _learn(
 
 def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tuple[Any, Referee]:
     def make_referee(kind: type[Referee]) -> Referee:
-        environment, is_whole = plan.make_environment(seed=seed), setting.needs_whole_episodes
-        max_steps = None if is_whole else plan.max_steps
-        rest = None if is_whole else Rest(setting, plan.discount)
-        return kind(environment, plan.start, plan.starts, rounds, max_steps, rest)
+        environment = plan.make_environment(seed=seed)
+        return kind(environment, plan.start, plan.starts, rounds, plan.max_steps, setting)
 
     def play(referee: Referee, nb_rounds: int) -> Any:
         referee.admit(policy := _policy(setting, seed))

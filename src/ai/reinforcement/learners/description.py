@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from inspect import signature
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from ai.reinforcement import learners
+from ai.reinforcement._support.arguments import checks_keywords
 from ai.reinforcement.engine.agent import Agent
 
 Aim = Literal["model", "random policy", "optimal", "epsilon-greedy"]
@@ -36,8 +37,9 @@ _described: dict[str, Description] = {}
 
 def learner(agent: type[Agent], *, aim: Aim) -> Callable[[Function], Function]:
     def describe(function: Function) -> Function:
-        _described[function.__name__] = Description(function, agent, aim)
-        return function
+        checked = checks_keywords(function)
+        _described[function.__name__] = Description(checked, agent, aim)
+        return cast(Function, checked)
 
     return describe
 

@@ -13,7 +13,7 @@ from typing import Any, Unpack
 
 from ai.reinforcement._support.ordering import as_sequence
 from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, RunOptions
+from ai.reinforcement.engine.job import Job, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import TransitionTable, per_transition
 from ai.reinforcement.engine.training import train
@@ -43,7 +43,7 @@ def model_based_Monte_Carlo(
     state_: S,
     policy: Policy,
     nb_episodes_per_state: int = 1_000,
-    **options: Unpack[RunOptions],
+    **options: Unpack[Options],
 ) -> MDPMapping:
     """The MDP as the episodes showed it: the states met, and the actions tried."""
     job = Job(

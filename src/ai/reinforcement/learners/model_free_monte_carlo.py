@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, QualityOptions
+from ai.reinforcement.engine.job import Job, LearningRate, Options
 from ai.reinforcement.engine.snapshot import Snapshot
 from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
 from ai.reinforcement.engine.training import train
@@ -52,7 +52,7 @@ def model_free_Monte_Carlo(
     nb_episodes_per_state: int = 1_000,
     *,
     learning_rate: LearningRate = None,
-    **options: Unpack[QualityOptions],
+    **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """The policy's qualities, for the pairs that were tried."""
     job = Job(

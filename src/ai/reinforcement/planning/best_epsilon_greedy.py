@@ -23,6 +23,7 @@ from ai.reinforcement.tabular_mdp import tabulate
 MANY_ACTIONS = 8
 
 
+@arguments.checks_keywords
 def best_epsilon_greedy(mdp: MDPProblem, epsilon: float = 0.1, discount: float = 1.0) -> Solution:
     """The best mapping for an `EpsilonGreedyPolicy`, and what it earns while it explores."""
     epsilon = arguments.fraction("epsilon", epsilon)

@@ -94,9 +94,4 @@ def _rows(chain: Model, is_over: Mask) -> dict[int, Row]:
 
 def _check_budget(work: float, chain: Model) -> None:
     if work > MAX_WORK:
-        raise PrecisionError(
-            "these values cannot be proven in floating point, since episodes can last too long or "
-            f"the rewards are too large, and {len(chain.names):,} states so linked are too many "
-            f"to solve with {getcontext().prec:,} digits. Use a lower discount, smaller rewards "
-            "or a larger tolerance"
-        )
+        raise PrecisionError.of_size(len(chain.names))

@@ -19,6 +19,14 @@ class UnboundedError(ValueError):
 class PrecisionError(ValueError):
     """The answer exists, but cannot be computed to the promised precision."""
 
+    @classmethod
+    def of_size(cls, nb_states: int) -> Self:
+        return cls(
+            "floating point cannot prove these values, because episodes can last too long or the "
+            f"rewards are too large. With more digits, {nb_states:,} states would take too long. "
+            "Use a lower discount, such as 0.999, smaller rewards or a larger tolerance"
+        )
+
 
 class UnsureError(Exception):
     """Floating point could not prove its answer, so more digits are needed."""

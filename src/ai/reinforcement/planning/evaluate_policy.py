@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem, Policy
 from ai.reinforcement.planning.chains import exact_values
 from ai.reinforcement.planning.errors import UnboundedError
@@ -18,6 +19,7 @@ from ai.reinforcement.planning.results import Evaluation, in_range, named_qualit
 from ai.reinforcement.tabular_mdp import TabularMDP, tabulate
 
 
+@arguments.checks_keywords
 def evaluate_policy(mdp: MDPProblem, policy: Policy, discount: float = 1.0) -> Evaluation:
     """What the policy earns from each state, and after each action."""
     model = Model.of(table := tabulate(mdp), discount)
@@ -27,6 +29,7 @@ def evaluate_policy(mdp: MDPProblem, policy: Policy, discount: float = 1.0) -> E
     return Evaluation(named_values(table, values), named_qualities(table, qualities))
 
 
+@arguments.checks_keywords
 def value_from_starts(
     mdp: MDPProblem, policy: Policy, discount: float = 1.0
 ) -> tuple[float | None, bool]:

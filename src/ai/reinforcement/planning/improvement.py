@@ -1,5 +1,7 @@
 """The loop of policy iteration, in floats or in decimals."""
 
+from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
@@ -31,21 +33,26 @@ class Judged(NamedTuple):
 
 
 def improve_until_stable(model: Model, policy: Indices) -> Judged:
+    return deque(improvements(model, policy), maxlen=1).pop()
+
+
+def improvements(model: Model, policy: Indices) -> Iterator[Judged]:
+    """Yield better and better policies. No action is provably better than those of the last."""
     judged = _judge(model, policy)
     if model.discount == 1 and (judged.values < 0).any():
         free_policy, can_wait = undiscounted.waiting(model)
         if (would_wait := can_wait & (judged.values < 0)).any():
             judged = _judge(model, np.where(would_wait, free_policy, policy))
     for step in count(1):
+        yield judged
         best = model.greedy(judged.gains - judged.margins)
         gains = judged.gains[best] > judged.margins[best]
         if not gains.any():
-            break
+            return
         policy = np.where(gains, best, judged.policy)
         if step % 3 == 2:
             policy = _with_a_leap(model, judged, policy)
         judged = _judge(model, policy)
-    return judged
 
 
 def _evaluate(model: Model, policy: Indices) -> Bounded:

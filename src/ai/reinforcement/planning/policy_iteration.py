@@ -17,23 +17,27 @@ from typing import Any
 
 import numpy as np
 
+from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning import undiscounted
 from ai.reinforcement.planning.chains import SPARE, is_precise
 from ai.reinforcement.planning.circuits import Circuits, merged
 from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, with_digits
-from ai.reinforcement.planning.errors import UnsureError
+from ai.reinforcement.planning.errors import PrecisionError, UnsureError
 from ai.reinforcement.planning.horizon import Horizon
 from ai.reinforcement.planning.improvement import Judged, improve_until_stable
 from ai.reinforcement.planning.model import ROUNDING, Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution, in_range
 from ai.reinforcement.planning.sweeps import sweep_until_sure
-from ai.reinforcement.planning.ties import ties_are_harmless
+from ai.reinforcement.planning.ties import refuse_swinging, ties_are_harmless
 from ai.reinforcement.tabular_mdp import Indices, TabularMDP, tabulate
 
 NEARLY_1 = 1 - 1e-9
+# Where nothing limits an episode, ties need about one digit for each state.
+MAX_TIED_STATES = 5_000
 
 
+@arguments.checks_keywords
 def policy_iteration(
     mdp: MDPProblem, discount: float = 1.0, policy_mapping: Mapping[Any, Any] | None = None
 ) -> Solution:
@@ -68,6 +72,11 @@ def _sweep_or_improve(model: Model, policy: Indices | None, tolerance: float) ->
         judged = _in_floats(model, policy)
         if ties_are_harmless(model, judged, tolerance):
             return _finished(model, judged)
+        if (
+            model.nb_states > MAX_TIED_STATES
+            and Horizon(model).steps(judged.values).max() == np.inf
+        ):
+            raise PrecisionError.of_size(len(model.names))
         policy = judged.policy
     return _in_decimals(model, policy, tolerance)
 
@@ -86,7 +95,9 @@ def _in_floats(model: Model, policy: Indices) -> Judged:
 def _in_decimals(model: Model, policy: Indices, tolerance: float) -> Optimum:
     # At worst, the only way to end is the rarest outcome of every state in a row.
     rarest = np.minimum.reduceat(model.probabilities, model.first_outcome[model.first_pair[:-1]])
-    nb_digits = LEAST_DIGITS
+    # The smallest reward must still show beside the largest.
+    sizes = np.log10(abs(model.rewards[model.rewards != 0]))
+    nb_digits = LEAST_DIGITS + (int(np.ptp(sizes)) if sizes.size else 0)
     while True:
         with with_digits(nb_digits):
             precise, longest = model.in_decimals(), Decimal(10) ** ceil(-np.log10(rarest).sum())
@@ -110,8 +121,8 @@ def _rounded(model: Model, judged: Judged) -> Judged:
 def _finished(model: Model, judged: Judged) -> Optimum:
     policy = judged.policy
     if model.discount == 1:
-        is_negative = judged.values < -1_000 * judged.margins[policy]
-        policy = undiscounted.arriving(model, policy, judged.is_tied, is_negative)
+        refuse_swinging(model, judged)
+        policy = undiscounted.arriving(model, policy, judged.is_tied)
     return Optimum(policy, in_range(judged.qualities.astype(float)))
 
 

@@ -11,28 +11,69 @@ import numpy as np
 from ai.reinforcement.planning.chains import is_precise
 from ai.reinforcement.planning.circuits import Circuits, merged
 from ai.reinforcement.planning.errors import UnboundedError, UnsureError
+from ai.reinforcement.planning.graph import heading, lasting_pairs
 from ai.reinforcement.planning.horizon import Horizon
-from ai.reinforcement.planning.improvement import Judged, improve_until_stable
+from ai.reinforcement.planning.improvement import Judged, improvements
 from ai.reinforcement.planning.model import ROUNDING, Model
 from ai.reinforcement.planning.undiscounted import with_finite_values
-from ai.reinforcement.tabular_mdp import Floats, Mask
+from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
 PLATEAUS = 3e-14, 1e-13  # relative gaps between values that may count as level
+FEWEST_POLICIES, EVALUATED_STATES = 10, 900_000  # the effort that a proof may take
+
+
+class _Search:
+    """Policy iteration on a bound. It gives up when the bound is too wide, or takes too long."""
+
+    def __init__(self, nb_states: int, tolerance: float) -> None:
+        self._nb_left = max(FEWEST_POLICIES, EVALUATED_STATES // nb_states)
+        self._tolerance = tolerance
+
+    def highest(
+        self, model: Model, policy: Indices, labels: Indices, floor: Floats, values: Floats
+    ) -> Judged:
+        """The result's values may exceed `floor` only by what is a small error in `values`."""
+        steps = improvements(model, policy)
+        while self._nb_left > 0:
+            self._nb_left -= 1
+            judged = next(steps)
+            if not is_precise(values, judged.values[labels] - floor, self._tolerance):
+                break
+            if not (judged.gains > judged.margins).any():
+                return judged
+        raise UnsureError
 
 
 def ties_are_harmless(model: Model, judged: Judged, tolerance: float) -> bool:
+    search = _Search(model.nb_states, tolerance)
     with suppress(UnboundedError, UnsureError):
-        if is_precise(judged.values, _by_lingering(model, judged), tolerance):
+        if is_precise(judged.values, _tied_gains_bound(model, judged, search), tolerance):
             return True
     for gap in PLATEAUS:
         with suppress(UnboundedError, UnsureError):
-            if is_precise(judged.values, _by_flying(model, judged, gap) - judged.values, tolerance):
+            ceiling = _merged_state_bound(model, judged, gap, search)
+            if is_precise(judged.values, ceiling - judged.values, tolerance):
                 return True
     return False
 
 
-def _by_lingering(model: Model, judged: Judged) -> Floats:
-    """The most that tied pairs could add up to, if each paid all that rounding can hide."""
+def refuse_swinging(model: Model, judged: Judged) -> None:
+    """On a cycle whose rewards cancel out, the total swings, and may stay above any way out."""
+    is_tied, pays = judged.is_tied, model.rewards > 0
+    if not model.is_decimal:
+        # Beside much larger values, rounding hides whether the rewards of a cycle really cancel.
+        is_faint = is_tied & pays & (model.rewards < 1e9 * judged.margins)
+        if is_faint.any() and (lasting_pairs(model, is_tied) & is_faint).any():
+            raise UnsureError
+    is_negative = judged.values < -1_000 * judged.margins[judged.policy]
+    swinging = lasting_pairs(model, is_tied & is_negative[model.owners])
+    if (swinging & pays).any():
+        states = model.named(np.bincount(model.owners, swinging) > 0)
+        raise UnboundedError.on(states, "rewards that cancel out swing for ever")
+
+
+def _tied_gains_bound(model: Model, judged: Judged, search: _Search) -> Floats:
+    """Return the most that tied pairs could add up to, if each gave all that rounding can hide."""
     is_tied, hidden = judged.is_tied, 2 * judged.margins + ROUNDING**1.5
     if is_tied.sum() == model.nb_states:
         return np.zeros(model.nb_states)
@@ -41,8 +82,9 @@ def _by_lingering(model: Model, judged: Judged) -> Floats:
         return at_most
     circuits = Circuits(model, is_tied & _is_level(model, judged))
     lingering, _ = merged(model.paying(hidden), circuits.labels, is_tied & ~circuits.is_inside)
-    first_policy = lingering.greedy(lingering.rewards)
-    return improve_until_stable(lingering, first_policy).values[circuits.labels]
+    policy, zeros = lingering.greedy(lingering.rewards), np.zeros(model.nb_states)
+    longest = search.highest(lingering, policy, circuits.labels, zeros, judged.values)
+    return longest.values[circuits.labels]
 
 
 def _is_level(model: Model, judged: Judged) -> Mask:
@@ -54,14 +96,19 @@ def _is_level(model: Model, judged: Judged) -> Mask:
     return ~(moves_value & moves_total) & bool(model.discount == 1)
 
 
-def _by_flying(model: Model, judged: Judged, gap: float) -> Floats:
-    """The optimal values, if one could fly for free between states that are worth the same."""
+def _merged_state_bound(model: Model, judged: Judged, gap: float, search: _Search) -> Floats:
+    """Return the optimal values if moving between states of the same value were free."""
     order = np.lexsort((judged.values, model.is_end))
     rises = np.diff(judged.values[order], prepend=-np.inf)
     is_first = (rises > gap * np.maximum(abs(judged.values[order]), 1)) | model.is_end[order]
     labels = np.empty_like(order)
     labels[order] = order[is_first][np.cumsum(is_first) - 1]
-    flying, pairs = merged(model, labels)
-    policy = flying.greedy(judged.gains[pairs])
-    ceiling = improve_until_stable(flying, with_finite_values(flying, policy))
-    return (ceiling.values + _by_lingering(flying, ceiling))[labels]
+    simpler, pairs = merged(model, labels)
+    # The pairs that the policy plays already are close to the best ones of the merged states.
+    is_played = np.isin(pairs, judged.policy)
+    policy, _ = heading(simpler, simpler.is_end, np.where(is_played, 0, np.inf))
+    is_alone = np.bincount(labels, minlength=len(labels)) == 1
+    policy = np.where(is_alone, simpler.greedy(is_played.astype(float)), policy)
+    policy = with_finite_values(simpler, policy)
+    ceiling = search.highest(simpler, policy, labels, judged.values, judged.values)
+    return (ceiling.values + _tied_gains_bound(simpler, ceiling, search))[labels]

@@ -45,13 +45,8 @@ def with_finite_values(model: Model, policy: Indices | None) -> Indices:
     return mended if policy is None else np.where(ends, policy, mended)
 
 
-def arriving(model: Model, policy: Indices, is_tied: Mask, is_negative: Mask) -> Indices:
+def arriving(model: Model, policy: Indices, is_tied: Mask) -> Indices:
     """Where an optimal policy loops although ending earns as much, make it end."""
-    # On a cycle whose rewards cancel out, the total swings, and may stay above any way out.
-    swinging = lasting_pairs(model, is_tied & is_negative[model.owners])
-    if swinging.any():
-        states = model.named(np.bincount(model.owners, swinging) > 0)
-        raise UnboundedError.on(states, "rewards that cancel out swing for ever")
     ends = can_reach(model.keeping(policy), model.is_end)
     if ends.all():
         return policy

@@ -20,6 +20,7 @@ from ai.reinforcement.planning.undiscounted import without_traps
 from ai.reinforcement.tabular_mdp import tabulate
 
 
+@arguments.checks_keywords
 def value_iteration(
     mdp: MDPProblem, discount: float = 1.0, tolerance: float = 1e-9, *, allow_traps: bool = False
 ) -> Solution:

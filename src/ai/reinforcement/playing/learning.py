@@ -14,7 +14,6 @@ from ai.reinforcement.experiments.referee import (
     Whistle,
     refereed,
 )
-from ai.reinforcement.experiments.rest import Rest
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.trial import call_learner, on_stage
 from ai.reinforcement.planning.value_iteration import value_iteration
@@ -71,9 +70,7 @@ class Learning:
         return call_learner(self._setting, discount, environment, start, seat, rounds, **options)
 
     def _referee(self, kind: type[Referee], environment: Environment[Any], rounds: int) -> Referee:
-        is_whole = self._setting.needs_whole_episodes
-        rest = None if is_whole else Rest(self._setting, self._recording.discount)
-        return kind(environment, "a", ["a"], rounds, None, rest)
+        return kind(environment, "a", ["a"], rounds, None, self._setting)
 
     def _play_under(self, referee: Referee, nb_rounds: int) -> Any:
         """Its environment has a `move_in`."""

@@ -1,1 +1,1 @@
-"""Know when learning can stop, from the frames played and nothing else."""
+"""Know when learning can stop, without reading the probabilities of the problem."""

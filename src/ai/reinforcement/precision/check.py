@@ -4,15 +4,16 @@
 """
 
 from collections.abc import Callable
-from math import ceil, inf, log
+from math import ceil, inf, log, log1p
 from statistics import NormalDist
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement.engine.job import Job
 from ai.reinforcement.engine.tally import Progress
+from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP, follows_its_table
 from ai.reinforcement.learners.description import Aim, all_learners
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
 from ai.reinforcement.planning.evaluate_policy import evaluate_policy, require_probabilities
@@ -20,22 +21,25 @@ from ai.reinforcement.planning.value_iteration import value_iteration
 from ai.reinforcement.policies import EpsilonGreedyPolicy, PolicyFromMapping
 from ai.reinforcement.precision.counted import Counted
 from ai.reinforcement.precision.margins import Margins, of_probabilities
-from ai.reinforcement.tabular_mdp import Floats
+from ai.reinforcement.precision.possible import Possible
+from ai.reinforcement.tabular_mdp import Floats, TabularMDP
 
 Reason = Literal["never tried", "too few samples", "the learner lags", "no finite answer"]
 
-FEWEST_STEPS = 1_000  # of a run that stops
-RARE = 0.1  # each pair is tried often enough to meet an outcome of this probability
+FIRST_LOOK = 1_000  # steps
 
 
 class Precision:
     """Pass one to a learner as `until=`, and read it afterwards.
 
     The run stops once, with that confidence, no quality lies further than `error` from the
-    learner's own exact target. An outcome too rare to have been met cannot be known.
+    learner's own exact target. That holds however rare an outcome is, if the environment is a
+    stock `EnvironmentFromMDP`. Any other environment does not list its outcomes, so each pair is
+    tried often enough to meet one whose probability is `rarest`.
     """
 
-    def __init__(self, error: float, confidence: float = 0.95) -> None:
+    def __init__(self, error: float, confidence: float = 0.95, *, rarest: float = 0.001) -> None:
+        self.rarest = arguments.fraction("rarest", rarest, zero=False)
         self.error = arguments.positive("error", error)
         self.confidence = arguments.fraction("confidence", confidence, zero=False)
         if self.confidence == 1:
@@ -48,9 +52,8 @@ class Precision:
             return head
         verdict = "reached" if self.reached else "not reached"
         run = f"{self.rounds:,} rounds and {self.steps:,} steps"
-        return (
-            f"{head}: {verdict} after {run}, with a bound of {self.bound:.3g}. {self.why}".strip()
-        )
+        result = f"{head}: {verdict} after {run}, with a bound of {self.bound:.3g}."
+        return " ".join(filter(None, [result, self.why, self.assumption]))
 
     def begin(self, job: Job) -> int:
         self._forget()
@@ -61,6 +64,12 @@ class Precision:
         self._aim: Aim = known[0]
         if self._aim == "random policy":
             require_probabilities(job.policy)
+        self._table: TabularMDP | None = None
+        if follows_its_table(job.environment):
+            self._table = cast(EnvironmentFromMDP[Any], job.environment).table
+        else:
+            odds = f"1 in {1 / self.rarest:,.6g}"
+            self.assumption = f"The bound assumes that no outcome is rarer than {odds}."
         return 1
 
     def look(self, progress: Progress) -> int | None:
@@ -71,8 +80,8 @@ class Precision:
             self.reached = not progress.job.first_starts
             self.bound = 0 if self.reached else inf
             return None
-        if self.steps < FEWEST_STEPS and not is_last:
-            return ceil(self.rounds * min(FEWEST_STEPS / self.steps, 4))
+        if self.steps < FIRST_LOOK and not is_last:
+            return ceil(self.rounds * min(FIRST_LOOK / self.steps, 4))
         growth = self._judge(
             Counted(progress.tally, progress.snapshot.numbering), progress, is_last
         )
@@ -87,6 +96,8 @@ class Precision:
         """The one that holds the run back."""
         self.reason: Reason | None = None
         self.why = ""
+        self.assumption = ""
+        """What the bound takes for granted, if the environment does not list its outcomes."""
         self._nb_close_looks = 0
 
     def _judge(self, counted: Counted, progress: Progress, is_last: bool) -> float:
@@ -94,13 +105,20 @@ class Precision:
         untried, tries = counted.untried(), np.where(counted.is_tried, counted.tries, inf)
         if self._aim == "random policy":
             untried = [pair for pair in untried if _is_ever_played(progress.job, pair)]
-        enough = log(1 / (1 - self.confidence)) / RARE
-        scarcity = max(enough / tries.min(), FEWEST_STEPS / self.steps)
+        if self._table is None:
+            possible = Possible.as_seen(counted)
+            # Half of the risk is that some pair has an outcome that it has not shown.
+            risk = (1 - self.confidence) / 2 / counted.is_tried.sum()
+            enough = ceil(log(risk) / log1p(-self.rarest)) if self.rarest < 1 else 1
+        else:
+            possible, enough = Possible.as_listed(counted, self._table), 1
+        untried += possible.unmet_pairs
+        scarcity = enough / tries.min()
         if (untried or scarcity > 1) and not is_last:
             return 2 if untried else min(max(scarcity, 1.15), 4)
 
         try:
-            lags, margins = self._gaps(counted, progress)
+            lags, margins = self._gaps(counted, possible, progress)
         except ValueError as error:
             self.bound = self.bound_where_tried = inf
             self.pair, self.reason = None, "no finite answer"
@@ -113,20 +131,23 @@ class Precision:
         worst, scarcest = int(np.argmax(lags + margins)), int(tries.argmin())
         self.bound = self.bound_where_tried = float(lags[worst] + margins[worst])
         pairs = counted.mdp.pairs
+        distance = self.bound / self.error
+        if scarcity > 1:
+            self.bound = self.bound_where_tried = inf
         if untried:
             self.bound = inf
             self._blame_untried(untried)
-        elif self.bound > self.error and lags[worst] > margins[worst]:
+        elif distance > 1 and lags[worst] > margins[worst]:
             gap = f"the learner lags {lags[worst]:.3g} behind what its own frames say"
             self._blame(pairs[worst], "the learner lags", gap)
-        elif self.bound > self.error or scarcity > 1:
-            index = worst if self.error < self.bound < inf else scarcest
-            self.bound = self.bound if self.bound > self.error else inf
-            gap = f"too few samples, of it ({tries[index]:,.0f}) or of what follows it"
-            self._blame(pairs[index], "too few samples", gap)
+        elif scarcity > 1:
+            gap = f"it was tried {tries[scarcest]:,.0f} times, and {enough:,} are needed"
+            self._blame(pairs[scarcest], "too few samples", gap)
+        elif not distance <= 1:
+            gap = f"too few samples, of it ({tries[worst]:,.0f}) or of what follows it"
+            self._blame(pairs[worst], "too few samples", gap)
         else:
             self.reached, self.pair, self.reason, self.why = True, None, None, ""
-        distance = self.bound / self.error
         # A margin shrinks at best in proportion to the samples.
         least = float(margins.max()) / self.error / 2 if margins.max() < inf else 0
         return max(4 if distance > 30 else min(max(distance, 1.15), 2), min(least, 1e9))
@@ -139,12 +160,16 @@ class Precision:
         count = f" (untried pairs: {len(pairs):,})" * (len(pairs) > 1)
         self._blame(pairs[0], "never tried", f"it was never tried{count}")
 
-    def _gaps(self, counted: Counted, progress: Progress) -> tuple[Floats, Floats]:
+    def _gaps(
+        self, counted: Counted, possible: Possible, progress: Progress
+    ) -> tuple[Floats, Floats]:
         """For each pair: how far the learner lies from the counted MDP, and that from the truth."""
         look = self._nb_close_looks + 1
         nb_numbers = len(counted.mdp.rewards if self._aim == "model" else counted.tries)
         # The shares of the looks add up to less than 1, however many there are.
         risk = (1 - self.confidence) / (5 * look**1.3) / (2 * nb_numbers)
+        if self._table is None:
+            risk /= 2
         quantile, nothing = -NormalDist().inv_cdf(risk), np.zeros(len(counted.tries))
         if self._aim == "model":
             return nothing, of_probabilities(counted, quantile)
@@ -152,13 +177,11 @@ class Precision:
         pairs, estimates = counted.mdp.pairs, progress.snapshot.qualities()
         qualities = np.array([exact.get(pair, 0.0) for pair in pairs])
         lags = abs(np.array([estimates.get(pair, 0.0) for pair in pairs]) - qualities)
-        if not counted.has_shown_chance:
-            return lags, nothing
         rows = zip(counted.mdp.states, counted.mdp.actions, strict=True)
         shares = np.array(
             [share for state, actions in rows for share in _shares(chances, state, actions)]
         )
-        margins = Margins(counted, progress.job.discount, qualities, shares)
+        margins = Margins(counted, possible, progress.job.discount, qualities, shares)
         return lags, margins.at(quantile, is_chosen=self._aim != "random policy")
 
     def _solved(self, counted: Counted, progress: Progress) -> tuple[dict[Any, float], "Chances"]:

@@ -28,6 +28,8 @@ class Counted:
         owners, self.is_tried = origins[is_first], actions[is_first] >= 0
         self.tries: Floats = np.add.reduceat(counts, first_outcome[:-1])
         self.reward_variances: Floats = column(tally.variances, 0.0)
+        self.lowest_rewards: Floats = column(tally.lowest_rewards, 0.0)
+        self.highest_rewards: Floats = column(tally.highest_rewards, 0.0)
 
         self.offered = [numbering.actions[state] for state in met.tolist()]
         tried: list[list[Any]] = [[] for _ in self.offered]
@@ -42,11 +44,6 @@ class Counted:
             column(tally.rewards, 0.0),
         )
         self.mdp = TabularMDP([numbering.states[state] for state in met.tolist()], arrays)
-
-    @property
-    def has_shown_chance(self) -> bool:
-        """Whether any action has ever had two different outcomes."""
-        return len(self.mdp.rewards) > len(self.tries) or bool(self.reward_variances.any())
 
     def untried(self) -> list[tuple[Any, Any]]:
         rows = zip(self.mdp.states, self.offered, self.mdp.actions, strict=True)

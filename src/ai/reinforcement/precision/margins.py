@@ -11,6 +11,7 @@ import numpy as np
 from ai.reinforcement.planning.chains import exact_values
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.precision.counted import Counted
+from ai.reinforcement.precision.possible import Possible
 from ai.reinforcement.tabular_mdp import Floats
 
 ALMOST_1 = 1 - 1e-9  # for the discount, so that a free loop leaves the system solvable
@@ -20,23 +21,28 @@ class Margins:
     """`shares` gives, for each pair, how often the policy of `qualities` plays it in its state."""
 
     def __init__(
-        self, counted: Counted, discount: float, qualities: Floats, shares: Floats
+        self,
+        counted: Counted,
+        possible: Possible,
+        discount: float,
+        qualities: Floats,
+        shares: Floats,
     ) -> None:
         self._model = model = Model.of(counted.mdp, min(discount, ALMOST_1))
         self._counted, self._qualities, self._shares = counted, qualities, shares
-        targets = model.payments + discount * self._by_state(qualities)[model.next_states]
-        deviations = targets - model.mean_by_pair(targets)[model.pairs]
+        discounted_values = discount * self._by_state(qualities)
+        targets = model.payments + discounted_values[model.next_states]
+        means = model.mean_by_pair(targets)
+        deviations = targets - means[model.pairs]
         self._variances = model.mean_by_pair(deviations**2 + counted.reward_variances)
-        self._span = np.ptp(targets) + np.sqrt(counted.reward_variances.max())
+        self._reach = possible.reach(discounted_values, means)
         self._ahead = self._visits_ahead() if model.is_small else None
 
     def at(self, quantile: float, *, is_chosen: bool) -> Floats:
         """For each pair. `is_chosen` says that the policy was picked for looking best."""
         tries, model = self._counted.tries, self._model
-        # A rare outcome is most often seen too seldom, so a few of the widest are imagined.
-        imagined = quantile**2 / 3 * self._span**2 / tries
-        own = np.where(self._counted.is_tried, (self._variances + imagined) / tries, 0.0)
-        own = np.minimum(own, (self._span / quantile) ** 2)  # a mean lies among the targets
+        alone = score_margin(self._variances, self._reach, tries, quantile)
+        own = np.where(self._counted.is_tried, (alone / quantile) ** 2, 0.0)
         if self._ahead is None:  # the deviations are added as if all went the same way
             margins: Floats = np.sqrt(own) + self._carried(self._by_state(np.sqrt(own)))
         else:
@@ -80,5 +86,17 @@ def of_probabilities(counted: Counted, quantile: float) -> Floats:
     """For each pair, the margin of the least certain of its probabilities."""
     mdp, tries = counted.mdp, counted.tries
     spreads = np.maximum.reduceat(mdp.weights * (1 - mdp.weights), mdp.first_outcome[:-1])
-    margins: Floats = quantile * np.sqrt((spreads + quantile**2 / 3 / tries) / tries)
-    return np.where(counted.is_tried, np.minimum(margins, 1), 0.0)
+    return np.where(counted.is_tried, score_margin(spreads, 1.0, tries, quantile), 0.0)
+
+
+def score_margin(
+    variances: Floats, reach: Floats | float, tries: Floats, quantile: float
+) -> Floats:
+    """Return the margin of a mean whose samples can lie as far as `reach` from it.
+
+    This is Wilson's score interval. Unlike quantile * deviation, it stays valid when the farthest
+    outcome is so rare that it was met seldom or never.
+    """
+    rare = quantile**2 * reach / (2 * tries)
+    margins: Floats = np.minimum(rare + np.sqrt(quantile**2 * variances / tries + rare**2), reach)
+    return margins

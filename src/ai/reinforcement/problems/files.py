@@ -4,7 +4,9 @@ import re
 from pathlib import Path
 
 from ai.reinforcement._support.spreadsheets import SEPARATORS, TITLE_LINES
+from ai.reinforcement.tabular_mdp import check_size
 
+MAX_BYTES = 1_000_000_000
 ACCEPTED = (
     "A problem file is a drawn grid, a FrozenLake map, a CSV or TSV file with the columns state, "
     "action, next_state, probability and reward, or Python, as file.py:NAME."
@@ -30,7 +32,9 @@ BY_TEXT = {
 }
 
 
-def refuse_binary(path: Path) -> None:
+def refuse_unreadable(path: Path) -> None:
+    if (size := path.stat().st_size) > MAX_BYTES:
+        raise ValueError(f"{path} has {size:,} bytes, and the limit is {MAX_BYTES:,}")
     with path.open("rb") as stream:
         start = stream.read(8)
     for magic, kind in BY_FIRST_BYTES.items():
@@ -43,13 +47,18 @@ def first_lines(text: str) -> str:
 
 
 def lake_rows(text: str) -> list[str] | None:
-    """The rows of a FrozenLake map, bare or as a Python list. No valid drawing has a bare F."""
-    text = re.sub(r"\A\s*\w+\s*=\s*(?=\[)", "", text)  # desc = [...]
-    lines = (re.sub(r"//.*|[\s\[\]]", "", line) for line in text.upper().splitlines())
-    rows = [row for line in lines for row in re.split(r"[\"'],?[\"']?", line) if row.strip(",")]
-    rows = [row.replace(",", "") for row in rows]
-    if "F" not in (cells := "".join(rows)) or set(cells) - set("SFHG"):
+    """Return the rows of a FrozenLake map, bare or as lists. No valid drawing has a bare F."""
+    text = re.sub(r"\A\s*\w+\s*=\s*(?=[\[(])|//.*", "", text).upper()  # desc = [...]
+    if "F" not in text or re.search(r"""[^SFHG\s,;"'()\[\]]""", text):
         return None
+    check_size(sum(map(text.count, "SFHG")), "cells")
+    lines = [line for line in re.split(r"[\n\])]", text) if re.search("[SFHG]", line)]
+    rows: list[str] = []
+    for line in lines:
+        # Spaces separate rows only if the whole map is on one line.
+        words = re.findall("[SFHG]+", "".join(line.split()) if len(lines) > 1 else line)
+        rows += ["".join(words)] if max(map(len, words)) == 1 else words
+    cells = "".join(rows)
     for number, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
             raise ValueError(
@@ -57,6 +66,11 @@ def lake_rows(text: str) -> list[str] | None:
             )
     if "S" not in cells:
         raise ValueError("this lake has no start: mark one cell S")
+    if len(rows) == 1 and "G" in cells and not re.search("S[SF]*G|G[SF]*S", cells):
+        raise ValueError(
+            f"this lake is one row of {len(cells)} cells, in which a hole blocks the way. Put each "
+            "row of the map on its own line"
+        )
     return rows
 
 

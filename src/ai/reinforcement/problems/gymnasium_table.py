@@ -1,7 +1,7 @@
 """The MDP in the table of a Gymnasium environment."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import gymnasium
@@ -10,10 +10,11 @@ from gymnasium import wrappers
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
 
 from ai.reinforcement.grid_layout import GridLayout
-from ai.reinforcement.mdp_types import END, merge_outcomes
+from ai.reinforcement.mdp_types import END, Branches
 from ai.reinforcement.tabular_mdp import Choices, TabularMDP
 
-Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]
+Row = tuple[float, int, float, bool]  # probability, next state, reward, terminated
+Table = dict[int, dict[int, list[Row]]]
 
 NB_RESETS = 10_000
 HARMLESS_WRAPPERS = (
@@ -28,22 +29,34 @@ HARMLESS_WRAPPERS = (
 
 
 class MDPFromGymnasium(TabularMDP):
-    """Reads `env.unwrapped.P`, with Gymnasium's own state and action numbers.
+    """Reads `env.unwrapped.P`, or such a table by itself, with its own state and action numbers.
 
     A state that is entered by a terminating move is an end state. If play can also go on from
     that state, the terminating moves lead to `END` instead. A time limit is no part of an MDP.
     """
 
-    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
-        if (fault := why_no_table(env)) is not None:
-            raise ValueError(f"{fault}. Learn from it with EnvironmentFromGymnasium instead")
-        core: Any = env.unwrapped
-        table = _plain_table(core.P)
-        starts = _declared_starts(core)
-        if not starts:
-            starts = _sampled_starts(core)
-            self.nb_sampled_starts = NB_RESETS * (len(starts) > 1)
-        in_play = _in_play(table, list(starts))
+    def __init__(
+        self,
+        env: gymnasium.Env[Any, Any] | Mapping[int, Any],
+        *,
+        starts: Iterable[int] | None = None,
+    ) -> None:
+        if isinstance(env, Mapping):
+            table = _plain_table(env)
+            playing = [state for state, choices in table.items() if _has_play(choices)]
+            starts = playing[:1] if starts is None else starts
+            in_play = set(playing)
+        else:
+            if (fault := why_no_table(env)) is not None:
+                raise ValueError(f"{fault}. Learn from it with EnvironmentFromGymnasium instead")
+            core: Any = env.unwrapped
+            table, declared = _plain_table(core.P), _declared_starts(core)
+            own_starts = declared or _sampled_starts(core)
+            if starts is None and not declared and len(own_starts) > 1:
+                self.nb_sampled_starts = NB_RESETS
+            starts = own_starts if starts is None else starts
+            in_play = _in_play(table, list(starts))
+            self.layout = _layout(core)
         finals = {
             next_state
             for choices in table.values()
@@ -57,7 +70,7 @@ class MDPFromGymnasium(TabularMDP):
             if state == END or state in ends:
                 return {}
             return {
-                action: merge_outcomes(
+                action: Branches.of(
                     (END if terminated and next_state in in_play else next_state, share, reward)
                     for share, next_state, reward, terminated in rows
                 )
@@ -66,7 +79,6 @@ class MDPFromGymnasium(TabularMDP):
 
         extra = [*sorted(ends - table.keys()), *([END] if finals & in_play else [])]
         super().__init__([*table, *extra], choices_from_state, starts)
-        self.layout = _layout(core)
 
 
 def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
@@ -134,9 +146,15 @@ def _plain_table(table: Any) -> Table:
         }
     except (TypeError, ValueError) as error:
         raise ValueError(
-            "env.unwrapped.P[state][action] must list (probability, next_state, reward, "
+            "P[state][action] must list (probability, next_state, reward, "
             f"terminated), with numbered states and actions: {error}"
         ) from None
+
+
+def _has_play(choices: dict[int, list[Row]]) -> bool:
+    """A table marks an end state with moves that all terminate, and give no reward."""
+    rows = (row for rows in choices.values() for row in rows)
+    return any(reward or not terminated for _, _, reward, terminated in rows)
 
 
 def _in_play(table: Table, starts: list[int]) -> set[int]:

@@ -31,6 +31,7 @@ BUILT_IN: dict[str, Callable[..., MDPProblem]] = {
     "windy": MDPWindy,
     "4x3": MDPFourByThree,
 }
+READER_OPTIONS = "starts", "axes", "available"
 GYMNASIUM_NAMES = {"lake": "FrozenLake-v1"}
 TRUTH_VALUES = {
     **dict.fromkeys(("yes", "y", "true", "t", "on", "1"), True),
@@ -57,12 +58,6 @@ def load_problem(name: str, /, **parameters: Any) -> MDPProblem | LiveProblem:
     found = _found(name := str(name), parameters)
     if all(member in dir(found) for member in MEMBERS):
         return cast(MDPProblem, found)
-    if isinstance(found, Mapping):
-        return MDPFromMapping(found)
-    if isinstance(found, tuple | list) and len(found) == 2:
-        from ai.reinforcement.problems.arrays import MDPFromArrays
-
-        return MDPFromArrays(*found)
     if not hasattr(found, "unwrapped"):
         missing = next(member for member in MEMBERS if member not in dir(found))
         raise ValueError(
@@ -107,7 +102,7 @@ def _is_python(name: str) -> bool:
 
 
 def _from_text(path: Path, parameters: dict[str, Any]) -> Any:
-    files.refuse_binary(path)
+    files.refuse_unreadable(path)
     try:
         text = read_text(path)
         is_sheet = read_sheet(files.first_lines(text), is_header) is not None
@@ -161,13 +156,50 @@ def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> Any:
             warnings.filterwarnings("ignore", ".*Overriding environment")
             names = runpy.run_path(str(path))
         if attribute in names:
-            found = names[attribute]
-            return _call(attribute, found if callable(found) else lambda: found, parameters)
+            return _from_value(attribute, names[attribute], parameters)
         if attribute not in getattr(sys.modules.get("gymnasium"), "registry", ()):
             raise ValueError(f"it defines no {attribute!r}.{suggestion(attribute, names)}")
     except Exception as error:
         raise ValueError(at_users_line(error) or f"{path}: {error}") from error
     return _make_env(attribute, parameters)
+
+
+def _from_value(name: str, value: Any, parameters: dict[str, Any]) -> Any:
+    """Call the value if it can be called, and then read it if it is plain data."""
+    if callable(value):
+        own = inspect.signature(value).parameters
+        left = {key: parameters[key] for key in READER_OPTIONS if key in parameters.keys() - own}
+        value = _call(name, value, {key: parameters[key] for key in parameters.keys() - left})
+        parameters = left
+    if all(member in dir(value) for member in MEMBERS):
+        return _call(name, lambda: value, parameters)
+    if isinstance(value, Mapping):
+        return _call(name, partial(_reader_of(value), value), parameters)
+    if _is_letters(value) and (lake := files.lake_rows("\n".join(map("".join, value)))):
+        return _make_env("FrozenLake-v1", {"desc": lake, **parameters})
+    if isinstance(value, tuple | list) and len(value) == 2:
+        from ai.reinforcement.problems.arrays import MDPFromArrays
+
+        return _call(name, partial(MDPFromArrays, *value), parameters)
+    return _call(name, lambda: value, parameters)
+
+
+def _reader_of(mapping: Mapping[Any, Any]) -> Callable[..., MDPProblem]:
+    """Gymnasium lists the outcomes of an action, and an `MDPMapping` has them in a dict."""
+    rows = (choices for choices in mapping.values() if isinstance(choices, Mapping))
+    outcomes = next((each for choices in rows for each in choices.values()), None)
+    if not isinstance(outcomes, list | tuple):
+        return MDPFromMapping
+    from ai.reinforcement.problems.gymnasium_table import MDPFromGymnasium
+
+    return MDPFromGymnasium
+
+
+def _is_letters(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(
+        isinstance(row, str | list | tuple) and all(isinstance(cell, str) for cell in row)
+        for row in value
+    )
 
 
 def _make_env(name: str, parameters: dict[str, Any]) -> Any:

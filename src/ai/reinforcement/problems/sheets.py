@@ -5,23 +5,18 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 
 from ai.reinforcement._support.ordering import in_fixed_order, plain
 from ai.reinforcement._support.ragged import owners_of
-from ai.reinforcement._support.spreadsheets import (
-    Sheet,
-    as_csv,
-    as_number,
-    as_text,
-    read_sheet,
-    read_text,
-)
+from ai.reinforcement._support.spreadsheets import Sheet, as_csv, as_number, read_sheet, read_text
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.mdp_types import MDPProblem
+from ai.reinforcement.problems.sheet_names import find_twins, read_names
+from ai.reinforcement.problems.sheet_numbers import MARKS, CellError, decimal_mark, read_numbers
 from ai.reinforcement.problems.transitions import Transitions, arrays_of
-from ai.reinforcement.tabular_mdp import Floats, Indices, TabularMDP, tabulate
+from ai.reinforcement.tabular_mdp import Floats, Indices, Mask, TabularMDP, tabulate
 
 # Without their spaces, hyphens and underscores.
 COLUMNS = {
@@ -35,7 +30,13 @@ COLUMNS = {
 }
 _COLUMN_OF = {name: column for column, names in COLUMNS.items() for name in names.split()}
 OWED = list(COLUMNS)[:5]
-FALSE = "", "0", "false", "no"
+TRUTH_VALUES = {
+    **dict.fromkeys(("1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero"), True),
+    **dict.fromkeys(("0", "0.0", "false", "f", "no", "n", "falsch", "faux", "falso"), False),
+    "": None,
+}
+UNCLEAR_SIGN = re.compile(r"(?!cost).*\(costs?\)|cost\s*\(.*(reward|negative).*")
+NOTES_TITLE = re.compile(r"$|.*(note|comment|remark|descr|expla)")
 
 
 class MDPFromCSV(TabularMDP):
@@ -45,17 +46,48 @@ class MDPFromCSV(TabularMDP):
         try:
             if (sheet := read_sheet(read_text(Path(path)), is_header)) is None:
                 raise ValueError(f"no header row names the columns {', '.join(OWED)}")
-            cells = _Cells(sheet)
-            state_names, (states, next_states) = cells.labels("state", "next_state")
-            action_names, (actions,) = cells.labels("action")
-            ordered = in_fixed_order(action_names)
-            ranks = {name: rank for rank, name in enumerate(ordered)}
-            actions = np.array([ranks[name] for name in action_names])[actions]
-            rows = Transitions(states, actions, next_states, *cells.numbers())
-            super().__init__(state_names, arrays_of(rows, len(state_names), ordered))
-            cells.check_ends(self.is_end[next_states])
+            self._read_sheet(_Columns(sheet))
+        except CellError as error:
+            assert sheet is not None
+            raise ValueError(f"{path}: line {sheet.lines[error.row]}: {error}") from None
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
+
+    def _read_sheet(self, columns: "_Columns") -> None:
+        state_names, (states, next_states) = read_names(columns.named("state", "next_state"))
+        action_names, (actions,) = read_names(columns.named("action"))
+        ordered = in_fixed_order(action_names)
+        ranks = {name: rank for rank, name in enumerate(ordered)}
+        actions = np.array([ranks[name] for name in action_names])[actions]
+        probabilities, rewards = columns.numbers()
+        is_done, goes_on = columns.done_flags()
+        _refuse_typos(state_names, states, next_states, is_done, goes_on)
+        rows = Transitions(states, actions, next_states, probabilities, rewards)
+        super().__init__(state_names, arrays_of(rows, len(state_names), ordered))
+        for row in np.flatnonzero(is_done & ~self.is_end[next_states])[:1]:
+            problem = "this row ends the episode, but its next state has rows of its own"
+            raise CellError(row, f"{problem}. Lead it to a state that has none")
+
+
+def _refuse_typos(
+    names: list[Any], states: Indices, next_states: Indices, is_done: Mask, goes_on: Mask
+) -> None:
+    """A state with no row is an end state, so a mistyped next state would pass for one."""
+    is_unconfirmed = np.ones(len(names), dtype=bool)
+    is_unconfirmed[states] = False
+    has_no_row = is_unconfirmed.copy()
+    is_unconfirmed[next_states[is_done]] = False
+    if twins := find_twins(names, set(np.flatnonzero(is_unconfirmed).tolist())):
+        first, second, difference = twins
+        row = ((states == second) | (next_states == second)).argmax()
+        problem = f"{names[second]!r} differs from {names[first]!r} in {difference} only"
+        raise CellError(row, f"{problem}. Spell one state in one way, and two states apart")
+    is_doubted = has_no_row[next_states] & goes_on
+    if is_done.any():  # then a blank cell means false
+        is_doubted |= is_unconfirmed[next_states]
+    for row in np.flatnonzero(is_doubted)[:1]:
+        problem = f"the episode is not done, but the next state {names[next_states[row]]!r}"
+        raise CellError(row, f"{problem} has no row of its own. Is it mistyped?")
 
 
 def is_header(cells: list[str]) -> bool:
@@ -79,7 +111,7 @@ def export_to_csv(mdp: MDPProblem, path: str | PathLike[str]) -> None:
         )
     )
     separator = "\t" if Path(path).suffix.lower() == ".tsv" else ","
-    Path(path).write_bytes(as_csv([OWED, *rows], separator=separator))
+    write_file(Path(path), as_csv([OWED, *rows], separator=separator))
 
 
 def _labels_of(values: Sequence[Any]) -> list[int | str]:
@@ -92,12 +124,17 @@ def _labels_of(values: Sequence[Any]) -> list[int | str]:
     return labels
 
 
-def _column_of(cell: str) -> str | None:
-    name = re.sub(r"[\s_.-]|\(.*\)$", "", cell.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
-    return _COLUMN_OF.get(name.replace("\N{PRIME}", "'"))
+def _word_of(title: str) -> str:
+    """Remove the spaces, and any remark in brackets at the end."""
+    title = title.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("\N{PRIME}", "'")
+    return re.sub(r"[\s_.-]|\(.*\)$", "", title)
 
 
-class _Cells:
+def _column_of(title: str) -> str | None:
+    return _COLUMN_OF.get(_word_of(title))
+
+
+class _Columns:
     """The columns of a sheet, by what they mean."""
 
     def __init__(self, sheet: Sheet) -> None:
@@ -114,88 +151,61 @@ class _Cells:
         if not sheet.lines:
             raise ValueError("there is no row of transitions below the header")
 
-    def labels(self, *columns: str) -> tuple[list[Any], list[Indices]]:
-        """The names that these columns hold, and the number of each cell's name."""
-        cells = [self._column(column) for column in columns]
-        texts = {
-            cell: normalize("NFC", " ".join(as_text(cell).split()))
-            for each in cells
-            for cell in dict.fromkeys(each)
-        }
-        names = dict.fromkeys(texts.values())
-        for column, each in zip(columns, cells, strict=True):
-            for blank in (cell for cell in texts if not texts[cell] and cell in each):
-                raise self._fault(each.index(blank), f"the {column} is blank")
-        # A state in another letter case would be taken for another state, in silence.
-        spellings: dict[str, str] = {}
-        for name in names if len(cells) > 1 else ():
-            if (first := spellings.setdefault(name.casefold(), name)) != name:
-                row = min(
-                    each.index(c) for each in cells for c in texts if texts[c] == name and c in each
-                )
-                raise self._fault(row, f"{name!r} differs from {first!r} in letter case only")
-        are_numbers = all(re.fullmatch(r"0|-?[1-9]\d{0,17}(\.0+)?|0\.0+", name) for name in names)
-        values = {text: int(text.partition(".")[0]) if are_numbers else text for text in names}
-        ranks = {value: rank for rank, value in enumerate(dict.fromkeys(values.values()))}
-        numbers = {cell: ranks[values[text]] for cell, text in texts.items()}
-        return list(ranks), [
-            np.fromiter(map(numbers.__getitem__, each), np.int64) for each in cells
-        ]
+    def named(self, *columns: str) -> dict[str, list[str]]:
+        return {column: self._sheet.column(self._places[column]) for column in columns}
 
     def numbers(self) -> tuple[Floats, Floats]:
-        probabilities, rewards = self._column("probability"), self._column("reward")
-        # Before three digits, a mark may be one between thousands, unless it is the decimal one.
-        doubtful = ","
-        if self._sheet.separator != "," and "," in (numbers := " ".join(probabilities + rewards)):
-            doubtful = ",." if re.search(r"\.(?!\d{3}\b)|\b0\.", numbers) else "."
-            doubtful = doubtful if re.search(r",(?!\d{3}\b)|\b0,", numbers) else ",."
-        found = (
-            self._read(probabilities, "probability", ""),
-            self._read(rewards, "reward", doubtful),
-        )
-        for row in np.flatnonzero((found[0] < 0) | (found[0] > 1 + 1e-6))[:1]:
-            raise self._fault(row, f"the probability {probabilities[row]} is not from 0 to 1")
-        is_cost = "cost" in self._sheet.header[self._places["reward"]]
-        return found[0], 0.0 - found[1] if is_cost else found[1]
+        """Return the probabilities and the rewards."""
+        title = self._sheet.header[self._places["reward"]]
+        if UNCLEAR_SIGN.fullmatch(title):
+            raise ValueError(
+                f"the column {title!r} could hold rewards or costs. Name it reward, or name it "
+                "cost if a positive number is a loss"
+            )
+        cells = self.named("probability", "reward")
+        for column in cells if self._sheet.separator == "," else ():
+            self._refuse_split_numbers(column, cells[column])
+        probabilities = read_numbers(cells["probability"], "probability", doubtful_marks="")
+        for row in np.flatnonzero((probabilities < 0) | (probabilities > 1 + 1e-6))[:1]:
+            problem = f"the probability {cells['probability'][row]} is not from 0 to 1"
+            raise CellError(row, problem)
+        mark = decimal_mark(cells["probability"] + cells["reward"], self._sheet.separator)
+        if mark is None and self._is_our_export(cells["reward"]):
+            mark = "."
+        rewards = read_numbers(cells["reward"], "reward", MARKS.replace(mark or " ", ""))
+        return probabilities, 0.0 - rewards if _word_of(title) == "cost" else rewards
 
-    def check_ends(self, leads_to_an_end: Any) -> None:
-        if "done" in self._places:
-            is_done = [cell.strip().lower() not in FALSE for cell in self._column("done")]
-            for row in np.flatnonzero(is_done & ~leads_to_an_end)[:1]:
-                problem = "this row ends the episode, but its next state has rows of its own"
-                raise self._fault(row, f"{problem}. Lead it to a state that has none")
-
-    def _read(self, cells: list[str], column: str, doubtful: str) -> Floats:
-        if "." not in doubtful and "_" not in "".join(cells):
-            try:
-                if np.isfinite(numbers := np.array(cells, dtype=float)).all():
-                    return numbers
-            except ValueError:
-                pass
-        values = {}
+    def done_flags(self) -> tuple[Mask, Mask]:
+        """Return which rows say that the episode is done, and which say that it is not."""
+        if "done" not in self._places:
+            nothing = np.zeros(len(self._sheet.lines), dtype=bool)
+            return nothing, nothing
+        cells, flags = self.named("done")["done"], {}
         for cell in dict.fromkeys(cells):
-            if (match := re.fullmatch(r"\s*[+-]?[1-9]\d{0,2}([.,])\d{3}\s*", cell)) and match[
-                1
-            ] in doubtful:
-                problem = f"the {column} {cell!r} is ambiguous: remove any mark between thousands"
-                raise self._fault(cells.index(cell), problem)
-            if (value := _number(cell)) is None:
-                raise self._fault(cells.index(cell), f"the {column} {cell!r} is not a number")
-            values[cell] = value
-        return np.fromiter(map(values.__getitem__, cells), float)
+            if (word := cell.strip().lower().replace(",", ".")) not in TRUTH_VALUES:
+                raise CellError(cells.index(cell), f"done must be true or false, not {cell!r}")
+            flags[cell] = TRUTH_VALUES[word]
+        is_done = np.array([flags[cell] is True for cell in cells])
+        return is_done, np.array([flags[cell] is False for cell in cells])
 
-    def _column(self, column: str) -> list[str]:
-        return self._sheet.column(self._places[column])
+    def _is_our_export(self, rewards: list[str]) -> bool:
+        """`export_to_csv` has this very header, and never ends decimals with a 0."""
+        is_ours = self._sheet.separator == "\t" and self._sheet.header == OWED
+        return is_ours and not any(re.search(r"\.\d*0$|,", cell) for cell in set(rewards))
 
-    def _fault(self, row: Any, problem: str) -> ValueError:
-        return ValueError(f"line {self._sheet.lines[row]}: {problem}")
-
-
-def _number(cell: str) -> float | None:
-    """Also a fraction, a percentage, or thousands set apart in a way that leaves no doubt."""
-    text = re.sub(r"(?<=\d)\s(?=\d{3}\b)|,(?=[\d,]+\.)|\.(?=[\d.]+,)", "", as_text(cell))
-    top, slash, bottom = (
-        f"{text[:-1]}/100".partition("/") if text.endswith("%") else text.partition("/")
-    )
-    numerator, denominator = as_number(top), as_number(bottom) if slash else 1.0
-    return numerator / denominator if numerator is not None and denominator else None
+    def _refuse_split_numbers(self, column: str, cells: list[str]) -> None:
+        """Without quotes, -0,5 is two cells, and the 5 could hide in a column that is ignored."""
+        sheet, place = self._sheet, self._places[column] + 1
+        if place == len(sheet.header) or place in self._places.values():
+            return
+        following = sheet.column(place)
+        holds_numbers = (
+            sheet.widths == {len(sheet.header)}
+            and not NOTES_TITLE.match(sheet.header[place])
+            and all(as_number(cell) is not None for cell in set(following) if cell.strip())
+        )
+        for row, (whole, rest) in enumerate(zip(cells, following, strict=True)):
+            is_suspect = whole == "-0" or not holds_numbers
+            if is_suspect and re.fullmatch(r"[+-]?\d+,\d+%?", text := f"{whole},{rest.rstrip()}"):
+                problem = f"{text} could be one {column} with a decimal comma, or two cells"
+                raise CellError(row, f"{problem}. Write {whole}.{rest}, or {whole}.0,{rest}")

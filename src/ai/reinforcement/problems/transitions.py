@@ -24,9 +24,8 @@ def arrays_of(rows: Transitions, nb_states: int, action_names: Sequence[Any]) ->
     states, actions, next_states, probabilities, rewards = _merged(
         rows, nb_states, len(action_names)
     )
-    is_idle = (
-        (next_states == states) & (rewards == 0) & (abs(probabilities - 1) <= PROBABILITY_SLACK)
-    )
+    is_certain = abs(probabilities - 1) <= PROBABILITY_SLACK
+    is_idle = (next_states == states) & (rewards == 0) & is_certain
     is_first = np.diff(states * len(action_names) + actions, prepend=-1) != 0
     is_nothing = (probabilities == 0) & (
         np.add.reduceat(probabilities, np.flatnonzero(is_first)) != 0
@@ -54,19 +53,18 @@ def arrays_of(rows: Transitions, nb_states: int, action_names: Sequence[Any]) ->
 
 
 def _merged(rows: Transitions, nb_states: int, nb_actions: int) -> Transitions:
-    """Sorted. Where rows share a next state, probabilities are added and rewards averaged."""
+    """Sort the rows, and add up those that differ only in their probability."""
     keys = (rows.states.astype(np.int64) * nb_actions + rows.actions) * nb_states + rows.next_states
-    keys, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    probabilities, rewards = (
-        np.bincount(places, rows.probabilities).astype(float),
-        rows.rewards[firsts],
-    )
-    if len(keys) < len(places):
-        offsets = np.bincount(places, rows.probabilities * (rows.rewards - rewards[places]))
-        rewards = rewards + offsets / np.where(probabilities, probabilities, 1)
-    pairs, next_states = np.divmod(keys, nb_states)
+    order = np.argsort(keys, kind="stable")
+    if not np.diff(keys[order]).all():
+        order = np.lexsort((rows.rewards, keys))
+    keys, rewards = keys[order], rows.rewards[order]
+    is_first = (np.diff(keys, prepend=-1) != 0) | (rewards != np.roll(rewards, 1))
+    firsts = np.flatnonzero(is_first)
+    probabilities = np.add.reduceat(rows.probabilities[order], firsts).astype(float)
+    pairs, next_states = np.divmod(keys[firsts], nb_states)
     states, actions = np.divmod(pairs, nb_actions)
-    return Transitions(states, actions, next_states, probabilities, rewards)
+    return Transitions(states, actions, next_states, probabilities, rewards[firsts])
 
 
 def _named(

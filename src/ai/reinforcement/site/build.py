@@ -15,7 +15,15 @@ from ai.reinforcement.course.handout.wheel import contents, package_files, zippe
 from ai.reinforcement.course.handout.workspace import WHEELS, create_workspace
 from ai.reinforcement.course.manifest import Course, read_course
 from ai.reinforcement.site.content import course_as_json, lesson_files
-from ai.reinforcement.site.folder import ASSETS, CONTENT, check_is_free, exercises_in, publish
+from ai.reinforcement.site.folder import (
+    ASSETS,
+    CONTENT,
+    COURSE_FILES,
+    check_is_free,
+    exercises_in,
+    is_graded,
+    publish,
+)
 
 HERE = Path(__file__).parent
 PLATFORM = "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"
@@ -40,7 +48,8 @@ def build_site(
             "is not installed. Students need neither"
         )
     before, shown = exercises_in(folder), [each.name for each in revealed]
-    if not graded:
+    stays_graded = not graded and is_graded(folder)
+    if not (graded or stays_graded):
         released = exercises or course.exercises.values()
         needed = [course.find(each.needs_correction) for each in released if each.needs_correction]
         revealed = [each for each in {*released, *needed, *revealed} if each.correction_path]
@@ -58,8 +67,11 @@ def build_site(
         (assets / "pack.js").unlink()
         _write_content(handout, content, assets)
         publish(assets, (page / "index.html").read_text("utf-8"), folder)
-    gone = ", ".join(name for name in before if name not in handout.exercises)
-    return notes + [f"No longer on the site, though students keep their work: {gone}"] * bool(gone)
+    if stays_graded:
+        notes.append("The site stays graded. For one with the corrections, use a new folder.")
+    if gone := ", ".join(name for name in dict.fromkeys(before) if name not in handout.exercises):
+        notes.append(f"No longer on the site, though students keep their work: {gone}")
+    return notes
 
 
 def _write_python(course: Course, page: Path, assets: Path) -> None:
@@ -73,7 +85,7 @@ def _write_python(course: Course, page: Path, assets: Path) -> None:
     apart = course.root / LESSONS, course.root / WHEELS
     files = [path for path in course.root.rglob("*") if not any(map(path.is_relative_to, apart))]
     problems = [path for path in lesson_files(course) if path.suffix.lower() in PROBLEM_FILES]
-    (assets / "course.zip").write_bytes(zipped(contents(course.root, files + problems)))
+    (assets / COURSE_FILES).write_bytes(zipped(contents(course.root, files + problems)))
 
 
 def _write_content(course: Course, content: dict[str, Any], assets: Path) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from inspect import unwrap
 from types import FrameType
 from typing import Any, Self
 
@@ -55,14 +56,15 @@ class Experiment:
         self._running: FrameType | None = None
         self._claimed: dict[str, Call] = {}  # so that of two equal results, each has its own call
         notebook().is_sampled = True  # it is given its seed
-        self._learners = {name: each.function.__code__ for name, each in all_learners().items()}
+        functions = {name: unwrap(each.function) for name, each in all_learners().items()}
+        self._learners = {name: each.__code__ for name, each in functions.items()}
         self._setting = ", ".join(f"{name}={value}" for name, value in arguments.items())
         previous = sys.getprofile()
         sys.setprofile(self._on_event)
         try:
             with pytest.MonkeyPatch.context() as patches:
-                for each in all_learners().values():
-                    patches.setitem(each.function.__globals__, "train", _unwatched_train)
+                for each in functions.values():
+                    patches.setitem(each.__globals__, "train", _unwatched_train)
                 self.result = function(**arguments)
         finally:
             sys.setprofile(previous)

@@ -5,10 +5,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from math import isfinite, isnan
 from numbers import Real
 from random import Random
 from reprlib import Repr
 from typing import Any
+
+import numpy as np
 
 from ai.reinforcement._support.ordering import plain
 from ai.reinforcement.testing.evidence import Evidence, Formula, Quote
@@ -159,7 +162,10 @@ def expect(
     reason = f"\n{why}" if why else ""
     if not same(got, right, tolerance):
         about = "about " if tolerance > 1e-3 else ""
-        message = f"{what}\n  should be {about}{show(right)}\n  but it is {show(got)}{reason}"
+        wanted, found = show(right), show(got)
+        if wanted == found:  # rounding or shortening hides the difference
+            wanted, found = _first_difference(right, got, tolerance)
+        message = f"{what}\n  should be {about}{wanted}\n  but it is {found}{reason}"
         raise Wrong(message, (what, got), 2 * tolerance, evidence=evidence)
     notebook().trace.append(lambda: f"{what}: {show(got)}{reason}")
 
@@ -168,8 +174,12 @@ def same(first: Any, second: Any, tolerance: float = TOLERANCE) -> bool:
     if isinstance(first, str) and isinstance(second, str):
         return first == second
     if isinstance(first, _NUMBER) and isinstance(second, _NUMBER):
-        gap = abs(float(first) - float(second))
-        return gap <= tolerance + TOLERANCE * min(abs(float(first)), abs(float(second)))
+        one, other = float(first), float(second)
+        if not (isfinite(one) and isfinite(other)):
+            return one == other or (isnan(one) and isnan(other))
+        return abs(one - other) <= tolerance + TOLERANCE * min(abs(one), abs(other))
+    if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
+        return same(_as_lists(first), _as_lists(second), tolerance)
     if isinstance(first, Mapping) and isinstance(second, Mapping):
         keys = first.keys()
         return keys == second.keys() and all(same(first[k], second[k], tolerance) for k in keys)
@@ -178,6 +188,26 @@ def same(first: Any, second: Any, tolerance: float = TOLERANCE) -> bool:
         return len(first) == len(second) and all(same(*pair, tolerance) for pair in pairs)
     equal = first == second
     return getattr(equal, "ndim", 0) == 0 and bool(equal)  # an array is no answer
+
+
+def _as_lists(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _first_difference(first: Any, second: Any, tolerance: float) -> tuple[str, str]:
+    """Return both values in full, or else the first of their parts that differ."""
+    first, second = _as_lists(first), _as_lists(second)
+    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
+        first, second = dict(enumerate(first)), dict(enumerate(second))
+    if not (isinstance(first, Mapping) and isinstance(second, Mapping)):
+        return repr(plain(first)), repr(plain(second))
+    for key in first:
+        if key in second and not same(first[key], second[key], tolerance):
+            one, other = _first_difference(first[key], second[key], tolerance)
+            return f"{one} at [{show(key)}]", other
+    keys = [key for key in [*first, *second] if key not in first or key not in second]
+    item = f"an item at [{show(keys[0])}]"
+    return (f"with {item}", "without it") if keys[0] in first else (f"without {item}", "with it")
 
 
 def show(value: Any) -> str:

@@ -14,7 +14,7 @@ class Dice:
     def __init__(self, seed: int) -> None:
         self._entropy, self._has_given = random.Random(seed), False
         random.seed(seed)
-        numpy.random.seed(seed)
+        numpy.random.seed(seed % 2**32)
         self._at_first = _states()
 
     @property

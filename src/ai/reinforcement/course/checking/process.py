@@ -59,7 +59,7 @@ class Process:
     def receive(self, seconds: float | None = None) -> Any:
         """Without `seconds`, no student's code is running, and there is no limit."""
         line = self._reader.submit(cast(IO[str], self._popen.stdout).readline)
-        with suppress(OSError, psutil.Error, json.JSONDecodeError):
+        with suppress(OSError, json.JSONDecodeError):
             first_busy = last_busy = self._usage()[0] if seconds else 0.0
             last_active = monotonic()
             while seconds and wait([line], timeout=0.05).not_done:
@@ -77,8 +77,8 @@ class Process:
         raise StoppedError
 
     def stop(self) -> None:
-        with suppress(psutil.Error):
-            for child in psutil.Process(self._popen.pid).children(recursive=True):
+        for child in self._family()[1:]:
+            with suppress(psutil.Error):
                 child.kill()
         self._popen.kill()
         self._popen.wait()
@@ -87,11 +87,18 @@ class Process:
             with suppress(OSError):
                 cast(IO[str], pipe).close()
 
+    def _family(self) -> list[psutil.Process]:
+        """On Windows, the real Python is a child of the process that we started."""
+        try:
+            process = psutil.Process(self._popen.pid)
+            return [process, *process.children(recursive=True)]
+        except psutil.Error:  # it has ended, and its last answer may still be in the pipe
+            return []
+
     def _usage(self) -> tuple[float, int]:
-        """Seconds of processor time and bytes. On Windows, the real Python is a child process."""
-        process = psutil.Process(self._popen.pid)
+        """Return the seconds of processor time and the bytes that it uses."""
         busy, memory = 0.0, 0
-        for member in [process, *process.children(recursive=True)]:
+        for member in self._family():
             with suppress(psutil.Error):
                 busy += sum(member.cpu_times()[:2])
                 memory += member.memory_info().rss

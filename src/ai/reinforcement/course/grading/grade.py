@@ -74,7 +74,6 @@ def grade_class(
             records.setdefault(each.student.name, Record(each.student)).student = each.student
         marks = read_marks(out / MARKS, [record.student for record in records.values()], course)
 
-        (out / stored.RECORDS).mkdir(parents=True, exist_ok=True)
         seed, nb_desks = stored.seed_of(out, seed), jobs or os.cpu_count() or 1
         room = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         desks: LifoQueue[Desk] = LifoQueue()

@@ -11,6 +11,7 @@ from unicodedata import normalize
 import dacite
 
 from ai.reinforcement._support.spreadsheets import as_number, read_rows
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.course.checking.report import Kind, Report
 from ai.reinforcement.course.grading.downloads import Student
 from ai.reinforcement.course.grading.marks import EXTRA, MARKS
@@ -48,9 +49,7 @@ class Record:
         return True
 
     def save(self, out: Path) -> None:
-        draft = out / RECORDS / f"{self.student.name}.draft"
-        draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
-        draft.replace(draft.with_suffix(".json"))
+        write_file(out / RECORDS / f"{self.student.name}.json", json.dumps(asdict(self)).encode())
 
 
 def read_records(out: Path) -> dict[str, Record]:
@@ -109,7 +108,7 @@ def seed_of(out: Path, wanted: int | None) -> int:
     """Of the fresh cases. It is kept, so that a later regrade meets the same ones."""
     path = out / RECORDS / "seed.txt"
     if wanted is not None or not path.is_file():
-        path.write_text(str(secrets.randbelow(10**9) if wanted is None else wanted), "utf-8")
+        write_file(path, str(secrets.randbelow(10**9) if wanted is None else wanted).encode())
     return int(path.read_text("utf-8"))
 
 

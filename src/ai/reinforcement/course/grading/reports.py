@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ai.reinforcement._support.spreadsheets import as_csv
 from ai.reinforcement._support.text import printable
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.course.grading import records as files
 from ai.reinforcement.course.grading.likeness import fingerprint
 from ai.reinforcement.course.grading.marks import COLUMNS, EXTRA, MARKS, Mark
@@ -123,20 +124,19 @@ def write_tables(grades: Sequence[Grade], course: Course, out: Path, assignment:
     ]
     table = as_csv([["submission", *columns, "total", *facts], *rows])
     if (path := out / files.GRADES).is_file() and path.read_bytes() != table:
-        (out / files.PREVIOUS).mkdir(exist_ok=True)
         copies = (out / files.PREVIOUS / f"grades_{number}.csv" for number in count(1))
-        next(copy for copy in copies if not copy.exists()).write_bytes(path.read_bytes())
-    path.write_bytes(table)
+        write_file(next(copy for copy in copies if not copy.exists()), path.read_bytes())
+    write_file(path, table)
     for grade in grades:
         grade.record.row = grade.points
         grade.record.save(out)
     notes = [(grade.name, note) for grade in grades for note in grade.notes]
-    (out / files.NOTES).write_bytes(
-        as_csv([("submission", "note"), *notes, *likenesses(grades, course)])
+    write_file(
+        out / files.NOTES, as_csv([("submission", "note"), *notes, *likenesses(grades, course)])
     )
-    (out / files.TALLY).write_bytes(as_csv([("exercise", "mistake", "students"), *tally(grades)]))
+    write_file(out / files.TALLY, as_csv([("exercise", "mistake", "students"), *tally(grades)]))
     if not (out / MARKS).exists():
-        (out / MARKS).write_bytes(as_csv([COLUMNS]))
+        write_file(out / MARKS, as_csv([COLUMNS]))
     _write_gradebooks(grades, out, assignment)
     _write_answers(grades, course, out)
 
@@ -156,8 +156,8 @@ def _write_gradebooks(grades: Sequence[Grade], out: Path, assignment: str) -> No
         canvas.append((grade.name, ids["Canvas"], "", login, "", grade.total))
         participant = ids["Moodle"] and f"Participant {ids['Moodle']}"
         moodle.append((participant, grade.name, login, grade.total, most, ""))
-    (out / files.CANVAS).write_bytes(as_csv(canvas, "utf-8"))
-    (out / files.MOODLE).write_bytes(as_csv(moodle, "utf-8"))
+    write_file(out / files.CANVAS, as_csv(canvas, "utf-8"))
+    write_file(out / files.MOODLE, as_csv(moodle, "utf-8"))
 
 
 def _write_answers(grades: Sequence[Grade], course: Course, out: Path) -> None:
@@ -174,11 +174,11 @@ def _write_answers(grades: Sequence[Grade], course: Course, out: Path) -> None:
             page += [f"No answer: {', '.join(silent)}."] if silent else []
     if page:
         head = ["# Answers", f"To mark one, add a row to {MARKS}, and grade again."]
-        (out / files.ANSWERS).write_text("\n\n".join(head + page) + "\n", encoding="utf-8")
+        write_file(out / files.ANSWERS, ("\n\n".join(head + page) + "\n").encode())
 
 
 def write_feedback(grade: Grade, out: Path) -> None:
-    (folder := out / grade.name).mkdir(exist_ok=True)
+    folder = out / grade.name
     notes, tests = printable("\n".join(grade.record.notes)), []
     page = [f"# {_escaped(grade.name)}", f"Total: {grade.total:g} / {grade.out_of:g}", RULE]
     page += [_fenced(notes)] if notes else []
@@ -197,10 +197,10 @@ def write_feedback(grade: Grade, out: Path) -> None:
             {"name": item, "number": str(number), "score": points, "max_score": most}
             | {"status": status, "output": text}
         )
-    (folder / "feedback.md").write_text("\n\n".join(page) + "\n", encoding="utf-8")
+    write_file(folder / "feedback.md", ("\n\n".join(page) + "\n").encode())
     formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
     results = {"score": grade.total, "output": notes, **formats, "tests": tests}
-    (folder / "results.json").write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    write_file(folder / "results.json", (json.dumps(results, indent=2) + "\n").encode())
 
 
 def _escaped(text: str) -> str:

@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+from ai.reinforcement._support.writing import write_file
+
 _FORMAT_1 = Path(__file__).parent / "format_1.json"
 _OLD_IMPORT = re.compile(rb"ai\.reinforcement\.course\.checks(\.\w+)?(?= import)")
 
@@ -19,8 +21,8 @@ def update_imports(root: Path) -> list[Path]:
     for path in sorted(root.glob("tests/**/*.py")):
         old = path.read_bytes()
         if (new := _OLD_IMPORT.sub(b"ai.reinforcement.testing", old)) != old:
-            with path.with_suffix(".py.format1").open("xb") as copy:
-                copy.write(old)
-            path.write_bytes(new)
+            if not (copy := path.with_suffix(".py.format1")).exists():
+                write_file(copy, old)
+            write_file(path, new)
             updated.append(path)
     return updated

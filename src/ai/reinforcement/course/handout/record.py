@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.course.exercise import HANDOUT
 from ai.reinforcement.course.toml_tables import CourseError
 
@@ -36,7 +37,7 @@ class Handout:
             raise CourseError(f"{root / HANDOUT} is damaged ({error})") from None
 
     def write(self, root: Path) -> None:
-        (root / HANDOUT).write_bytes(json.dumps(asdict(self), indent=1).encode() + b"\n")
+        write_file(root / HANDOUT, json.dumps(asdict(self), indent=1).encode() + b"\n")
 
 
 def digest(content: bytes) -> str:

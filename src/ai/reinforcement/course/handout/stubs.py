@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.course.exercise import (
     GENERATED,
     Exercise,
@@ -20,19 +21,22 @@ from ai.reinforcement.course.toml_tables import CourseError
 _SOLUTION = re.compile(r"^( *)# begin solution\n.*?^ *# end solution\n", re.MULTILINE | re.DOTALL)
 
 
-def statement_of(exercise: Exercise) -> Statement:
+def stub_of(correction: str) -> str:
     """A block in a function becomes a `raise`. One at the top level disappears."""
-    text = _SOLUTION.sub(
-        lambda block: block[1] and f"{block[1]}raise NotImplementedError  # your code here\n",
-        exercise.correction,
-    )
-    if (
-        re.search(r"^\s*# (begin|end) solution", text, re.MULTILINE | re.IGNORECASE)
-        or text == exercise.correction
-    ):
+
+    def left_in_its_place(block: re.Match[str]) -> str:
+        return f"{block[1]}raise NotImplementedError  # your code here\n" if block[1] else ""
+
+    return _tidied(_SOLUTION.sub(left_in_its_place, correction))
+
+
+def statement_of(exercise: Exercise) -> Statement:
+    stub = stub_of(exercise.correction)
+    has_marker = re.search(r"^\s*# (begin|end) solution", stub, re.MULTILINE | re.IGNORECASE)
+    if has_marker or not _SOLUTION.search(exercise.correction):
         markers = "'# begin solution' and '# end solution', each alone on its line"
         raise CourseError(f"{exercise.correction_path}: the answer must lie between {markers}")
-    return Statement(_tidied(text), _hints(exercise))
+    return Statement(stub, _hints(exercise))
 
 
 def without_markers(exercise: Exercise) -> str:
@@ -60,7 +64,7 @@ def write_stubs(course: Course, exercises: Iterable[Exercise]) -> dict[str, Path
         was_stub = exercise.name in statements and exercise.is_untouched(course.work)
         if exercise.correction_path and course.workspace == course.root:
             statements[exercise.name] = statement_of(exercise)
-            (course.root / GENERATED).write_bytes(statements_as_json(statements))
+            write_file(course.root / GENERATED, statements_as_json(statements))
         # A copy of the exercise reads the new statement.
         backups[exercise.file_name] = reset(replace(exercise), course.work, keeps_copy=not was_stub)
     return backups
@@ -71,15 +75,14 @@ def reset(exercise: Exercise, folder: Path, *, keeps_copy: bool = True) -> Path 
     path, backup = folder / exercise.file_name, None
     if keeps_copy and not exercise.is_untouched(folder):
         backup = back_up(folder, exercise.name, path.read_bytes())
-    path.write_bytes(exercise.statement.stub.encode())
+    write_file(path, exercise.statement.stub.encode())
     return backup
 
 
 def back_up(folder: Path, name: str, content: bytes) -> Path:
     paths = (folder / "backups" / f"{name}_{number}.py" for number in count(1))
-    backup = next(path for path in paths if not path.exists())
-    backup.parent.mkdir(exist_ok=True)
-    backup.write_bytes(content)
+    backup = next(path for path in paths if not path.exists() or path.read_bytes() == content)
+    write_file(backup, content)
     return backup
 
 

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 from io import BytesIO, StringIO
 from pathlib import Path
 
+from ai.reinforcement._support.writing import DRAFT
 from ai.reinforcement.course.exercise import GENERATED, LESSONS, MANIFEST, PACKAGED, SUITE
 
 DISTRIBUTION = "ai-reinforcement"
@@ -61,7 +62,9 @@ def contents(home: Path, paths: list[Path]) -> dict[str, bytes]:
     return {
         path.relative_to(home).as_posix(): path.read_bytes()
         for path in sorted(paths)
-        if path.is_file() and "__pycache__" not in path.parts[len(home.parts) :]
+        if path.is_file()
+        and "__pycache__" not in path.parts[len(home.parts) :]
+        and not path.name.startswith(DRAFT)
     }
 
 

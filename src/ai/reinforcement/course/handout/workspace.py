@@ -1,19 +1,20 @@
 """A student's folder: make one, or bring it up to date. No work is ever overwritten."""
 
 import json
-import re
 import subprocess
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from importlib.metadata import distribution, requires
+from importlib.metadata import distribution
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
+from ai.reinforcement._support.writing import write_file
 from ai.reinforcement.course.exercise import (
     CORRECTIONS,
     GENERATED,
     HANDOUT,
+    KEPT_BACK,
     LESSONS,
     MANIFEST,
     PACKAGED,
@@ -70,7 +71,8 @@ def create_workspace(
         )
     everything = list(course.exercises.values())
     present = [each for each in everything if (root / WORK / each.file_name).is_file()]
-    is_whole = not exercises and set(before.unreleased) == set(before.waiting)
+    lacking = Handout.of(course.root).unreleased  # listed in the manifest, but not in this course
+    is_whole = not exercises and set(before.unreleased) <= {*before.waiting, *lacking}
     wanted = {*present, *exercises, *revealed, *(each for each in everything if is_whole)}
     wanted |= {each for each in everything if each.name in before.waiting}
     shown = {each for each in everything if (root / CORRECTIONS / each.file_name).is_file()}
@@ -84,23 +86,31 @@ def create_workspace(
     if not released:
         raise ValueError("there is nothing to release yet: that exercise needs a correction")
 
-    files = _course_files(course, released) | _requirements(root, source, graded=graded)
-    if corrections or (is_new and (root / CORRECTIONS).is_dir()):
+    files = _course_files(course, released) | _requirements(root, source, before, graded=graded)
+    if corrections or (is_new and (root / CORRECTIONS / "__init__.py").exists()):
         for home in PACKAGED, course.root:
             files |= contents(home, [*(home / CORRECTIONS).rglob("*")])
         kept = {each.name for each in everything if each not in released}
         files = {n: c for n, c in files.items() if CORRECTIONS not in n or Path(n).stem not in kept}
+    shared_mistakes = f"{CORRECTIONS}/mistakes/shared.toml"
+    has_all_answers = shared_mistakes in files or (root / shared_mistakes).exists()
+    if has_all_answers and course.root == PACKAGED and not graded:  # an instructor's own copy
+        files |= contents(PACKAGED, [PACKAGED / KEPT_BACK / e.test_path.name for e in released])
     for each in (each for each in shown if graded or each in revealed):
         files[f"{CORRECTIONS}/{each.file_name}"] = each.correction.encode()
-        if not (root / CORRECTIONS / "mistakes/shared.toml").exists():
+        if not has_all_answers:
             files[f"{CORRECTIONS}/mistakes/{each.name}.toml"] = mistakes_as_toml(each).encode()
     handout = Handout(
         migration.digests_of_format_1() if is_new else before.files,
-        unreleased=[each.name for each in everything if each not in released],
+        unreleased=[each.name for each in everything if each not in released] + lacking,
         waiting=[each.name for each in waiting],
         is_graded=graded,
         is_of_own_course=course.root != PACKAGED,
     )
+    if is_new and not (root / WORK).exists():
+        # A run that is interrupted must leave a folder that the next run knows for its own.
+        coming = {name: digest(text) for name, text in files.items() if not (root / name).exists()}
+        replace(handout, files=handout.files | coming).write(root)
     notes = _deliver(files, handout, root)
     notes += [f"{each.name} waits for: --reveal {each.needs_correction}" for each in waiting]
     return notes + [f"Updated the imports of {path}" for path in migration.update_imports(root)]
@@ -145,19 +155,18 @@ def _is_safe(name: PurePosixPath) -> bool:
 def _deliver(files: Mapping[str, bytes], handout: Handout, root: Path) -> list[str]:
     """Write what is missing or outdated, and nobody's work."""
     notes = []
-    for name, content in files.items():
-        path = root / name
-        if not path.exists() or digest(path.read_bytes()) in (
-            handout.files.get(name),
-            digest(content),
-        ):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            handout.files[name] = digest(content)
-        else:
+    # The manifest comes last, so that it never lists an exercise whose files are missing.
+    for name in sorted(files, key=lambda name: name == MANIFEST):
+        path, wanted = root / name, digest(files[name])
+        present = digest(path.read_bytes()) if path.exists() else None
+        if present not in (None, wanted, handout.files.get(name)):
             notes.append(f"Kept your {name}")
-    handout.files = {name: text for name, text in handout.files.items() if (root / name).exists()}
-    handout.write(root)
+            continue
+        if present != wanted:
+            write_file(path, files[name])
+        handout.files[name] = wanted
+    kept = (name for name in sorted(handout.files) if (root / name).exists())
+    replace(handout, files={name: handout.files[name] for name in kept}).write(root)
     return notes
 
 
@@ -172,24 +181,21 @@ def _course_files(course: Course, released: Sequence[Exercise]) -> dict[str, byt
     return files | contents(course.root, list(copied - kept))
 
 
-def _requirements(root: Path, source: str | None, *, graded: bool) -> dict[str, bytes]:
+def _requirements(
+    root: Path, source: str | None, before: Handout, *, graded: bool
+) -> dict[str, bytes]:
     files = {}
     if graded:
         name, wheel = wheel_without_corrections()
         files[f"{WHEELS}/{name}"], source = wheel, f"./{WHEELS}/{name}"
     elif source is None and (root / REQUIREMENTS).exists():
-        return {}
+        present = (root / REQUIREMENTS).read_bytes()
+        if digest(present) != before.files.get(REQUIREMENTS):
+            return {}
+        source = present.decode().splitlines()[0]
     if (source := source or install_source()) is None:
         raise ValueError("cannot tell where this package was installed from: pass --source URL")
-    # Not "name[fast] @ URL", which the pip of Python 3.11 refuses for a local git URL.
-    lines = [source, "# Optional, for speed:", *_fast_extra(), ""]
-    return files | {REQUIREMENTS: "\n".join(lines).encode()}
-
-
-def _fast_extra() -> list[str]:
-    """With its bounds, and its markers for the machines that Numba has no wheel for."""
-    marker = re.compile(r" and extra == ['\"]fast['\"]")
-    return [marker.sub("", line) for line in requires(DISTRIBUTION) or [] if marker.search(line)]
+    return files | {REQUIREMENTS: f"{source}\n".encode()}
 
 
 def install_source() -> str | None:

@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from math import isfinite
 from typing import NamedTuple
 
+from ai.reinforcement.tabular_mdp import check_size
+
 START = "S"
 KINDS = {"floor": None, "wall": None, "cost": 20.0, "end": 0.0, "exit": 1.0, "cliff": 100.0}
 SETTINGS = ("cost", "slip", "fail", "wind", "edges")
@@ -55,6 +57,7 @@ class _Word(NamedTuple):
 
 
 def read_drawing(text: str) -> Drawing:
+    check_size(_count_cells(text), "cells")
     drawing = Drawing()
     lines: list[list[_Word]] = []
     names: dict[str, _Word] = {}
@@ -82,6 +85,14 @@ def read_drawing(text: str) -> Drawing:
     return drawing
 
 
+def _count_cells(text: str) -> int:
+    """Count them quickly, before each one is given an object."""
+    rows = (line.partition("//")[0] for line in text.splitlines())
+    return sum(
+        len(re.sub(r"\s+|(?<=[\d+-])[\d.]+(?!\S)", "", row)) for row in rows if "=" not in row
+    )
+
+
 def _words(pattern: str, line: str, number: int, begin: int = 0) -> Iterator[_Word]:
     for match in re.compile(pattern).finditer(line, begin):
         yield _Word(match.group(), number, match.start() + 1)
@@ -98,7 +109,7 @@ def _cells(drawing: Drawing, symbols: set[str], word: _Word) -> list[_Word]:
     for digit in (cell for cell in cells if cell.text.isdigit() and cell.text not in symbols):
         raise digit.error(
             f"unknown character {digit.text!r}; a number is an exit, with spaces round it, and "
-            "written as 10, -10 or 0.5"
+            f"written as 10, -10 or 0.5. If it is a wall, add the line '{digit.text} = wall'"
         )
     return cells
 
@@ -109,7 +120,7 @@ def _read_row(drawing: Drawing, cells: list[_Word], width: int) -> Sequence[str]
             known = " ".join(symbol for symbol in drawing.legend if len(symbol) == 1)
             raise cell.error(
                 f"unknown character {cell.text!r}; the known ones are {known}. "
-                "A setting needs '=', and a comment begins with '//'"
+                f"If it is a wall, add the line '{cell.text} = wall'. A comment begins with '//'"
             )
     if len(cells) != width:
         column = cells[width].column if len(cells) > width else cells[-1].column + 1

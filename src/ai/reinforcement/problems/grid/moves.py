@@ -4,14 +4,13 @@ A cell has five landings: one for each direction, and itself. Cells whose landin
 alike share one pattern of outcomes, so a million cells need only a few.
 """
 
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ai.reinforcement._support.ragged import owners_of, spans
 from ai.reinforcement.grid_layout import DIRECTIONS
-from ai.reinforcement.mdp_types import Outcomes, merge_outcomes
+from ai.reinforcement.mdp_types import Branches
 from ai.reinforcement.problems.grid.drawing import START, Drawing
 from ai.reinforcement.tabular_mdp import Arrays, Floats, Indices, Mask
 
@@ -42,9 +41,9 @@ def moves_of(drawing: Drawing, has_exit: bool) -> Arrays:
     rows = [outcomes for pattern in patterns for outcomes in pattern.values()]
     pairs, first_pair = spans(np.cumsum([0, *map(len, patterns)]), pattern_of)
     outcomes, first_outcome = spans(np.cumsum([0, *map(len, rows)]), pairs)
-    columns = np.array(list(chain.from_iterable(rows)))[outcomes]
+    columns = np.array([landing for row in rows for landing, _ in row])[outcomes]
     next_states = landings.states[owners_of(first_outcome[first_pair]), columns]
-    probabilities, rewards = np.array([numbers for row in rows for numbers in row.values()]).T
+    probabilities, rewards = np.array([numbers for row in rows for _, numbers in row]).T
     actions = [tuple(filter(None, pattern)) for pattern in patterns]
     return Arrays(
         [actions[pattern] for pattern in pattern_of.tolist()],
@@ -58,11 +57,11 @@ def moves_of(drawing: Drawing, has_exit: bool) -> Arrays:
 
 def _pattern(
     drawing: Drawing, landings: list[int], rewards: list[float], is_offered: list[bool]
-) -> dict[Any, Outcomes]:
+) -> dict[Any, Branches]:
     """The outcomes of each action, by landing. An end state stays put, as in any `TabularMDP`."""
     if not any(is_offered[:ITSELF]):
         name, reward = ("exit", rewards[ITSELF]) if is_offered[ITSELF] else (None, 0.0)
-        return {name: {landings[ITSELF]: (1.0, reward)}}
+        return {name: Branches.of([(landings[ITSELF], 1.0, reward)])}
     column = {direction: column for column, direction in enumerate(DIRECTIONS)}
     shares = [(1 - drawing.fail) * s for s in (1 - drawing.slip, *[drawing.slip / 2] * 2)]
     pattern = {}
@@ -70,7 +69,7 @@ def _pattern(
         if is_offered[column[action]]:
             ways = [*map(column.__getitem__, (action, *SIDES[action])), ITSELF]
             branches = zip(ways, [*shares, drawing.fail], strict=True)
-            pattern[action] = merge_outcomes((landings[w], p, rewards[w]) for w, p in branches)
+            pattern[action] = Branches.of((landings[w], p, rewards[w]) for w, p in branches)
     return pattern
 
 

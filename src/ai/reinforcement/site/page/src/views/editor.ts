@@ -3,10 +3,11 @@
 import { indentWithTab, temporarilySetTabFocusMode } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import { foldEffect, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { EditorState, Prec, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, keymap } from "@codemirror/view";
+import { EditorState, Prec, StateEffect, StateField, Transaction } from "@codemirror/state";
+import { Decoration, EditorView, type ViewUpdate, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
+import { changeBetween } from "../work/changes";
 
 const marking = StateEffect.define<number[]>();
 const marks = StateField.define({
@@ -29,7 +30,7 @@ export class Editor {
   readonly view: EditorView;
 
   /** Without `onChange`, it is read only. */
-  constructor(label: string, source: string, onChange?: (source: string) => void) {
+  constructor(label: string, source: string, onChange?: (update: ViewUpdate) => void) {
     this.view = new EditorView({
       doc: source,
       extensions: [
@@ -47,8 +48,8 @@ export class Editor {
         marks,
         EditorState.readOnly.of(!onChange),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(({ docChanged }) => {
-          if (docChanged) onChange?.(this.source);
+        EditorView.updateListener.of((update) => {
+          if (update.docChanged) onChange?.(update);
         }),
       ],
     });
@@ -68,15 +69,13 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** As one small change, which keeps the cursor and can be undone. */
-  replace(source: string): void {
-    const old = this.source;
-    let [from, tail] = [0, 0];
-    while (from < old.length && old[from] === source[from]) from++;
-    const most = Math.min(old.length, source.length) - from;
-    while (tail < most && old.at(-1 - tail) === source.at(-1 - tail)) tail++;
-    const insert = source.slice(from, source.length - tail);
-    if (old !== source) this.view.dispatch({ changes: { from, to: old.length - tail, insert } });
+  /** As one small change, which keeps the cursor. Ctrl+Z passes over it, unless it `isUndoable`. */
+  replace(source: string, isUndoable = false): void {
+    if (source === this.source) return;
+    this.view.dispatch({
+      changes: changeBetween(this.source, source),
+      annotations: Transaction.addToHistory.of(isUndoable),
+    });
   }
 
   mark(lines: number[]): void {

@@ -7,8 +7,9 @@ import { sceneTheatre } from "../theatre/scenes";
 import type { Exercise, Report } from "../types";
 import { answerIn, codeOf } from "../work/answers";
 import { checkSaved } from "../work/checking";
-import { save, sourceOf, versionsOf } from "../work/store";
-import { answerFields } from "./answers";
+import { exportReminder } from "../work/persistence";
+import { replaceWork, saveEdit, sourceOf, versionsOf } from "../work/store";
+import { answerFields, withAnswersAfterUndo } from "./answers";
 import { Editor } from "./editor";
 import { results } from "./experiment";
 import { feedback } from "./feedback";
@@ -22,10 +23,10 @@ export function exercisePage(exercise: Exercise, signal: AbortSignal): HTMLEleme
   let [usesMine, isBusy] = [false, false];
   let next: (() => void) | undefined;
   let showing = new AbortController();
-  const editor = new Editor("Your code", known, (source) => {
-    if (source !== known) save(name, source, known);
-    known = source;
-    answers.refresh();
+  const editor = new Editor("Your code", known, (update) => {
+    const source = withAnswersAfterUndo(update, Object.keys(exercise.questions));
+    if (source !== known) saveEdit(exercise, known, source);
+    follow();
   });
   const answers = answerFields(exercise.questions, editor);
   const editors = h("div", { class: "editors" }, editor.view.dom);
@@ -36,19 +37,23 @@ export function exercisePage(exercise: Exercise, signal: AbortSignal): HTMLEleme
   });
   const versions = h("select", { "aria-label": "Earlier versions" });
 
-  function follow(): void {
-    editor.replace((known = sourceOf(exercise)));
-    const options = versionsOf(name).map(({ time, source }) =>
-      h("option", { value: source }, new Date(time).toLocaleString()),
-    );
+  /** Show what is saved, which another tab may have changed. */
+  function follow(isUndoable = false): void {
+    editor.replace((known = sourceOf(exercise)), isUndoable);
+    answers.refresh();
+    const earlier = versionsOf(name).filter(({ source }) => source !== known);
+    const options = earlier.map(({ time, source, reason }) => {
+      const label = [new Date(time).toLocaleString(), reason].filter(Boolean).join(", ");
+      return h("option", { value: source }, label);
+    });
     fill(versions, h("option", {}, "Earlier versions"), ...options).hidden = !options.length;
   }
 
   function replaceWith(source: string): void {
     const before = known;
     clear();
-    save(name, source);
-    follow();
+    replaceWork(exercise, source);
+    follow(true);
     const undo = button("Undo", () => replaceWith(before));
     fill(
       outcome,
@@ -132,7 +137,10 @@ export function exercisePage(exercise: Exercise, signal: AbortSignal): HTMLEleme
     perform("Running… ", async (shown) => results(await run(name, usesMine), shown));
 
   versions.addEventListener("change", () => replaceWith(versions.value));
-  addEventListener("storage", follow, { signal });
+  // A tab that was frozen, or came back from the history, has missed the storage events.
+  for (const event of ["storage", "focus", "pageshow"]) {
+    addEventListener(event, () => follow(), { signal });
+  }
   addEventListener(
     "keydown",
     (event) => {
@@ -195,6 +203,7 @@ export function exercisePage(exercise: Exercise, signal: AbortSignal): HTMLEleme
       ),
       editors,
       outcome,
+      exportReminder(signal),
     ),
   );
 }

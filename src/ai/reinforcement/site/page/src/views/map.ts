@@ -5,6 +5,7 @@ import { type Child, button, fill, h, messageOf } from "../dom";
 import type { Exercise } from "../types";
 import { exportWork, importWork } from "../work/archive";
 import { checkSaved } from "../work/checking";
+import { exportReminder } from "../work/persistence";
 import { hasPassed, isStarted, read, write } from "../work/store";
 
 export function mapPage(signal: AbortSignal, missing?: string): HTMLElement {
@@ -25,7 +26,7 @@ export function mapPage(signal: AbortSignal, missing?: string): HTMLElement {
     ),
     draw(),
     otherPages(),
-    yourWork(draw),
+    yourWork(draw, signal),
   );
 }
 
@@ -104,7 +105,7 @@ function row(exercise: Exercise): HTMLElement {
   );
 }
 
-function yourWork(draw: () => void): HTMLElement {
+function yourWork(draw: () => void, signal: AbortSignal): HTMLElement {
   const name = h("input", { value: read("name") ?? "", autocomplete: "name" });
   const files = h("input", { type: "file", accept: ".zip,.py", multiple: true, hidden: true });
   const result = h("p", { role: "status" });
@@ -135,6 +136,7 @@ function yourWork(draw: () => void): HTMLElement {
       {},
       "It is saved in this browser as you type, and nowhere else. Export it to hand it in, to keep it safe, or to go on elsewhere.",
     ),
+    exportReminder(signal),
     h(
       "div",
       { class: "controls" },

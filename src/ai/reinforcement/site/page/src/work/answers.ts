@@ -8,6 +8,15 @@ export function answerIn(source: string, number: string): string {
   return pattern(number).exec(source)?.[2]?.trim() ?? "";
 }
 
+/** Return where the text of an answer begins and ends. */
+export function placeOfAnswer(source: string, number: string): [number, number] {
+  const found = pattern(number).exec(source);
+  if (!found) return [0, 0];
+  const [whole, quotes = "", text = ""] = found;
+  const end = found.index + whole.length - quotes.length;
+  return [end - text.length, end];
+}
+
 export function withAnswer(source: string, number: string, answer: string): string {
   const block = `ANSWER_${number} = r"""\n${answer.replaceAll('"""', "'''")}\n"""`;
   const old = pattern(number);

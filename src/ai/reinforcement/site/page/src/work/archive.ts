@@ -3,7 +3,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { course } from "../course";
 import { h } from "../dom";
-import { allWork, read, save, sourceOf } from "./store";
+import { allWork, read, replaceWork, sourceOf } from "./store";
 
 const MAX_FILE = 1 << 20;
 const OTHERS = /(^|\/)(corrections|backups|tests|__MACOSX|site-packages|src\/ai|\.\w+)\//i;
@@ -53,8 +53,8 @@ export async function importWork(files: File[]): Promise<string[]> {
       throw new Error(`${paths} differ, so nothing is changed. Import the one that you want.`);
     }
     texts.delete(sourceOf(exercise));
-    return [...texts].map((text) => [exercise.name, text] as const);
+    return [...texts].map((text) => [exercise, text] as const);
   });
-  for (const [name, text] of changes) save(name, text);
-  return changes.map(([name]) => name);
+  for (const [exercise, text] of changes) replaceWork(exercise, text);
+  return changes.map(([{ name }]) => name);
 }

@@ -2,14 +2,20 @@
 
 import type { Exercise } from "../types";
 import { codeOf } from "./answers";
+import { changeBetween, merged } from "./changes";
+import { askToPersist } from "./persistence";
 
 // Several sites may share one host, and so one storage.
 const PREFIX = `ai-rl:${location.pathname.replace(/index\.html$/, "")}:`;
-const NB_VERSIONS = 12;
+const NB_VERSIONS = 12; // for each reason, so that many checks cannot push out a deletion
+const LARGE_DELETION = 40; // characters
+
+type Reason = "checked" | "before a deletion" | "before it was replaced";
 
 export interface Version {
   time: number;
   source: string;
+  reason?: Reason;
 }
 
 const unsaved = new Map<string, string>();
@@ -52,15 +58,50 @@ export function versionsOf(name: string): Version[] {
   return JSON.parse(read(`versions:${name}`) ?? "[]") as Version[];
 }
 
-/** `known` is the text that this one was made from. Any other that is stored becomes a version. */
-export function save(name: string, source: string, known?: string): void {
-  const present = read(`work:${name}`);
-  if (present !== undefined && present !== known && present !== source) {
-    const others = versionsOf(name).filter((version) => version.source !== present);
-    const versions = [{ time: Date.now(), source: present }, ...others].slice(0, NB_VERSIONS);
-    write(`versions:${name}`, JSON.stringify(versions));
+const reasonOf = (version: Version): Reason => version.reason ?? "before it was replaced";
+
+export function keepVersion({ name, stub }: Exercise, source: string, reason: Reason): void {
+  if (source === stub) return;
+  const others = versionsOf(name).filter(
+    (each) => each.source !== source || (reason === "checked" && reasonOf(each) !== reason),
+  );
+  const versions = [{ time: Date.now(), source, reason }, ...others];
+  const tooOld = versions.filter((each) => reasonOf(each) === reason).slice(NB_VERSIONS);
+  write(`versions:${name}`, JSON.stringify(versions.filter((each) => !tooOld.includes(each))));
+}
+
+/** Put another text in the place of the work, as Reset and Import do. */
+export function replaceWork(exercise: Exercise, source: string): void {
+  const present = sourceOf(exercise);
+  if (present !== source) keepVersion(exercise, present, "before it was replaced");
+  write(`work:${exercise.name}`, source);
+  askToPersist();
+}
+
+/** By exercise, the text from before the deletions that are going on, as with a key held down. */
+const beforeDeleting = new Map<string, string>();
+
+/** Save an edit of `known`. If another tab has changed the work since, both changes are kept. */
+export function saveEdit(exercise: Exercise, known: string, source: string): void {
+  const { name } = exercise;
+  const present = sourceOf(exercise);
+  const text = present === known ? source : merged(known, present, source);
+  if (text === undefined) {
+    replaceWork(exercise, source);
+    return;
   }
-  write(`work:${name}`, source);
+  const { from, to, insert } = changeBetween(present, text);
+  const whole = beforeDeleting.get(name) ?? present;
+  const wasKept = whole.length - present.length >= LARGE_DELETION;
+  if (to - from >= LARGE_DELETION) {
+    keepVersion(exercise, wasKept ? present : whole, "before a deletion");
+  } else if (!wasKept && whole.length - text.length >= LARGE_DELETION) {
+    keepVersion(exercise, whole, "before a deletion");
+  }
+  if (insert) beforeDeleting.delete(name);
+  else beforeDeleting.set(name, whole);
+  write(`work:${name}`, text);
+  askToPersist();
 }
 
 /** By exercise, those that the course no longer has included. */
