@@ -165,6 +165,9 @@ def _deliver(files: Mapping[str, bytes], handout: Handout, root: Path) -> list[s
         if present != wanted:
             write_file(path, files[name])
         handout.files[name] = wanted
+    for name in handout.files.keys() - files.keys():
+        if name.startswith(f"{WHEELS}/"):  # that of an earlier version
+            (root / name).unlink(missing_ok=True)
     kept = (name for name in sorted(handout.files) if (root / name).exists())
     replace(handout, files={name: handout.files[name] for name in kept}).write(root)
     return notes
