@@ -17,15 +17,10 @@ BACKUPS = [
 ]
 
 
-def named_backup(named, outcomes, values, discount):
-    """Return the discount, outcomes and values of one of BACKUPS with names, and its answer."""
-    gamma, pb, rb = named("gamma", discount), *map(named, ("p(b)", "r(b)"), outcomes["b"])
-    vb = named("V(b)", values["b"])
-    if "c" not in outcomes:
-        return gamma, {"b": (pb, rb)}, {"b": vb}, pb * (rb + gamma * vb)
-    pc, rc, vc = *map(named, ("p(c)", "r(c)"), outcomes["c"]), named("V(c)", values["c"])
-    by_hand = pb * (rb + gamma * vb) + pc * (rc + gamma * vc)
-    return gamma, {"b": (pb, rb), "c": (pc, rc)}, {"b": vb, "c": vc}, by_hand
+def named_inputs(named, outcomes, values, discount):
+    given = {to: (named(f"p({to})", p), named(f"r({to})", r)) for to, (p, r) in outcomes.items()}
+    worth = {state: named(f"V({state})", value) for state, value in values.items()}
+    return named("gamma", discount), given, worth
 
 
 def now_or_later(a, b, end, now, later):

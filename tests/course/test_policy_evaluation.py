@@ -15,6 +15,7 @@ from ai.reinforcement.testing import (
     fresh_mdp,
 )
 
+from . import backups
 from . import planning_cases as cases
 
 
@@ -23,7 +24,8 @@ class TestMeanReturn:
     @pytest.mark.parametrize(("outcomes", "values", "discount"), cases.BACKUPS)
     def test_one_action(self, solution, outcomes, values, discount):
         def got_and_right(named):
-            gamma, given, worth, right = cases.named_backup(named, outcomes, values, discount)
+            gamma, given, worth = cases.named_inputs(named, outcomes, values, discount)
+            right = backups.by_hand(gamma, given, worth)
             got = solution.mean_return(given, worth, gamma)
             return as_number(solution.mean_return, got), right
 

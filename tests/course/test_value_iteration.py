@@ -14,7 +14,7 @@ from ai.reinforcement.testing import (
     ideas,
 )
 
-from . import achievements
+from . import achievements, backups
 from . import planning_cases as cases
 
 pytestmark = pytest.mark.function("value_iteration")
@@ -25,7 +25,8 @@ class TestQuality:
     @pytest.mark.parametrize(("outcomes", "values", "discount"), cases.BACKUPS)
     def test_the_quality_of_one_action(self, solution, outcomes, values, discount):
         def got_and_right(named):
-            gamma, given, worth, right = cases.named_backup(named, outcomes, values, discount)
+            gamma, given, worth = cases.named_inputs(named, outcomes, values, discount)
+            right = backups.by_hand(gamma, given, worth)
             mdp = CountedMDP({"a": {"go": given}} | {state: {} for state in values})
             got = solution.quality(mdp, {"a": named("V(a)", 0), **worth}, "a", "go", gamma)
             return as_number(solution.quality, got), right

@@ -181,7 +181,16 @@ def _course_files(course: Course, released: Sequence[Exercise]) -> dict[str, byt
     kept = {each.test_path for each in course.exercises.values() if each not in released}
     copied = {course.root / MANIFEST, *course.other_tests(), *(course.root / SUITE).rglob("*")}
     copied |= {*(course.root / LESSONS).rglob("*")}
-    return files | contents(course.root, list(copied - kept))
+    return files | _with_todays_tests(contents(course.root, list(copied - kept)), course)
+
+
+def _with_todays_tests(files: dict[str, bytes], course: Course) -> dict[str, bytes]:
+    """Replace the course's unedited copies of our tests, because earlier ones held answers."""
+    handed = Handout.of(course.root).files
+    ours = contents(PACKAGED, [*(PACKAGED / SUITE).glob("*.py")])
+    unedited = [n for n in ours if n in files and digest(files[n]) == handed.get(n)]
+    new_helpers = [n for n in ours if n not in files and not Path(n).name.startswith("test_")]
+    return files | {name: ours[name] for name in (unedited + new_helpers if unedited else [])}
 
 
 def _requirements(
