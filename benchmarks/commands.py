@@ -19,7 +19,7 @@ from ai.reinforcement import episodes
 from ai.reinforcement.course.exercise import PACKAGED
 from ai.reinforcement.course.manifest import read_course
 from ai.reinforcement.course.mistakes import variants_of
-from ai.reinforcement.figures.catalogue import NAMES as FIGURES
+from ai.reinforcement.experiments.figures.catalogue import NAMES as FIGURES
 
 from .problems import cost_drawing
 from .timing import race, row, table

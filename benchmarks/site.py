@@ -10,8 +10,8 @@ from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
-from ai.reinforcement.site.build import build_site
-from ai.reinforcement.site.serving import server_for
+from ai.reinforcement.course.site.build import build_site
+from ai.reinforcement.course.site.serving import server_for
 
 from .commands import COURSE, SARSA
 from .timing import row, table

@@ -74,7 +74,11 @@ CASES = [
 
 def learn(mdp, learner, discount, seed, rounds, **options):
     setting = rl.Setting(learner)
-    policy = rl.EpsilonGreedyPolicy({}, seed=seed) if setting.steers else rl.RandomPolicy(seed=seed)
+    policy = (
+        rl.EpsilonGreedyPolicy({}, seed=seed)
+        if setting.updates_policy
+        else rl.RandomPolicy(seed=seed)
+    )
     if setting.target == "epsilon-greedy":
         options["learning_rate"] = FINE_STEP
     if setting.target != "model":

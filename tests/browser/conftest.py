@@ -6,8 +6,8 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ai.reinforcement.site.build import build_site
-from ai.reinforcement.site.serving import server_for
+from ai.reinforcement.course.site.build import build_site
+from ai.reinforcement.course.site.serving import server_for
 from tests.tools.our_course import COURSE
 
 expect.set_options(timeout=90_000)

@@ -6,7 +6,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from ai.reinforcement.course.manifest import read_course
-from ai.reinforcement.site.build import build_site
+from ai.reinforcement.course.site.build import build_site
 
 from .student import AI_RL, WRONG_SARSA, check, editor, settled, write
 

@@ -5,7 +5,7 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from ai.reinforcement.site.build import HERE
+from ai.reinforcement.course.site.build import HERE
 from tests.tools.our_course import EXERCISES
 
 from .student import AI_RL, WRONG_SARSA, check, editor, export, outcome, settled, solution, write

@@ -7,16 +7,13 @@ from dataclasses import dataclass
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.compiled import loops
-from ai.reinforcement.engine.job import Job
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import frames, per_pair, per_transition
-from ai.reinforcement.engine.training import train
+from ai.reinforcement._fast.compiled import cache
+from ai.reinforcement.learners.agent import Agent, frames, per_pair, per_transition
+from ai.reinforcement.learners.training import train
 
 from .problems import players
 
-pytestmark = pytest.mark.skipif(not loops.can_compile(), reason="needs the fast extra")
+pytestmark = pytest.mark.skipif(not cache.can_compile(), reason="needs the fast extra")
 BONUS = 0.5
 
 
@@ -26,7 +23,7 @@ def agent_with(*lines):
         [
             "def learn(self, state, action, reward, next_state, next_action):",
             "row = self.qualities[next_state]",
-            "target = reward + max(row)",
+            "target = reward + max(row.values())",
             *lines,
             "self.move_towards(state, action, target)",
         ]
@@ -35,7 +32,7 @@ def agent_with(*lines):
 
     @dataclass(kw_only=True)
     class Added(Agent):
-        tallies: list = per_pair(0)
+        tallies: dict = per_pair(0)
         seen: list = frames()
         arrivals: dict = per_transition(int)
         learn = defined["learn"]
@@ -45,8 +42,13 @@ def agent_with(*lines):
 
 def learned(agent, compiled):
     random.seed(0)
-    job = Job(agent, *players(rl.MDPMagicTram(2, 13)), 0.9, 200, 0.2, compiled=compiled)
-    return train(job, Snapshot.qualities)
+    given = dict(
+        zip(("environment", "state_", "policy"), players(rl.MDPMagicTram(2, 13)), strict=True)
+    )
+    given |= {"discount": 0.9, "nb_episodes_per_state": 200, "learning_rate": 0.2}
+    return train(
+        agent, given | {"options": {"compiled": compiled}}, lambda qualities, **_: qualities
+    )
 
 
 def slow(*values):
@@ -59,11 +61,9 @@ def slow(*values):
     [
         (["target += random.random()"], "uses random.random"),
         (["print(target, file=None)"], "uses print"),
-        (["target = reward + sum(row) / len(row)"], "uses sum"),
+        (["target = reward + sum(row.values()) / len(row)"], "uses sum"),
         (["target *= self.discount**3"], "uses **"),
-        slow(["target = reward + row[-1]"], "negative or too large"),
-        slow(["if self.counts[state][action] > 500: target = row[-1]"], "negative or too large"),
-        slow(["for value in row: target += value / 9"], "cannot compile"),
+        slow(["for value in row.values(): target += value / 9"], "cannot compile"),
         slow(["self.tallies[state][action] += 0.5", "target += self.tallies[state][0]"], "hold"),
         slow(
             ["self.tallies[0][0] += self.tallies[0][0] + 1"],
@@ -83,10 +83,10 @@ def test_it_runs_in_plain_python_with_a_notice(lines, reason, capsys):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("line", ["target = row[2]", "self.policy.mapped[state] = 2"])
+@pytest.mark.parametrize("line", ["target = row[2]", "target = row[-1]"])
 @pytest.mark.parametrize("compiled", [False, True])
 def test_no_read_goes_outside_its_row(line, compiled):
-    with pytest.raises(IndexError):
+    with pytest.raises(KeyError):
         learned(agent_with(line), compiled)
 
 

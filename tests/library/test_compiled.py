@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import ai.reinforcement as rl
-from ai.reinforcement.engine import training
-from ai.reinforcement.engine.compiled import loops
+from ai.reinforcement._fast import driver
+from ai.reinforcement._fast.compiled import cache
 from ai.reinforcement.learners.qlearning_with_update import QLearningWithUpdate
 
 from .problems import (
@@ -23,7 +23,7 @@ from .problems import (
     random_mapping,
 )
 
-pytestmark = pytest.mark.skipif(not loops.can_compile(), reason="needs the fast extra")
+pytestmark = pytest.mark.skipif(not cache.can_compile(), reason="needs the fast extra")
 thorough = pytest.mark.thorough
 ALWAYS_TESTED = rl.model_free_Monte_Carlo, rl.sarsa, rl.qlearning_with_update
 
@@ -54,20 +54,20 @@ def test_compiled_equals_plain(learner, seed):
         return repr([*seen, learner(environment, start, policy, compiled=False, **options)])
 
     assert everything(compiled=True) == everything(compiled=False)
-    assert learner.__module__ not in {agent.__module__ for agent in loops._given_up}
+    assert learner.__module__ not in {agent.__module__ for agent in cache._given_up}
 
 
 def test_a_long_run_compiles_by_itself_and_leaves_no_trace_of_its_plain_start(monkeypatch):
     compiled = rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000, compiled=True)
-    ready = loops._compiled[QLearningWithUpdate]
+    ready = cache._compiled[QLearningWithUpdate]
     monkeypatch.setattr(
-        "ai.reinforcement.engine.compiled.compiler.compile_loop", lambda *_: ready[:2]
+        "ai.reinforcement._fast.compiled.compiler.compile_loop", lambda *_: ready[:2]
     )
-    monkeypatch.setattr(loops, "_compiled", {})
-    monkeypatch.setattr(training, "TRIAL_SECONDS", 0.0001)
-    monkeypatch.setattr(training, "LONG_SECONDS", 0.0001)
+    monkeypatch.setattr(cache, "_compiled", {})
+    monkeypatch.setattr(driver, "TRIAL_SECONDS", 0.0001)
+    monkeypatch.setattr(driver, "LONG_SECONDS", 0.0001)
     assert rl.qlearning_with_update(*players(rl.MDPSwampIsle(0.1)), 1.0, 2_000) == compiled
-    assert loops.is_compiled(QLearningWithUpdate)
+    assert cache.is_compiled(QLearningWithUpdate)
 
 
 def test_errors_come_through_when_compiled():
@@ -112,7 +112,7 @@ def test_the_cache_is_used_and_never_runs_a_stale_rule(python, tmp_path):
     assert again.endswith("10.0}\n")
     edit("learners/sarsa.py", "target = reward +", "target = 2 * reward +")
     assert python("-c", RUN, **settings).stdout.endswith("20.0}\n")
-    edit("engine/agent.py", "(target - row[action])", "(target + 1 - row[action])")
+    edit("learners/agent.py", "(target - row[action])", "(target + 1 - row[action])")
     assert python("-c", RUN, **settings).stdout.endswith("21.0}\n")
 
 

@@ -126,4 +126,4 @@ def test_the_wrong_kind_of_object_gets_advice():
 )
 def test_an_unknown_keyword_gets_a_suggestion(function, keyword, meant):
     with pytest.raises(TypeError, match=f"^{function.__name__} .*{keyword}.* Did you mean {meant}"):
-        function(None, **{keyword: 0.9})
+        function(None, None, None, **{keyword: 0.9})

@@ -205,7 +205,7 @@ def test_a_total_beyond_the_largest_float_is_an_error(planner):
 
 
 def test_too_much_for_exact_arithmetic_is_an_error(monkeypatch):
-    monkeypatch.setattr("ai.reinforcement.planning.elimination.MAX_WORK", 100)
+    monkeypatch.setattr("ai.reinforcement.planning.exact.elimination.MAX_WORK", 100)
     with pytest.raises(rl.PrecisionError, match="episodes can last too long"):
         rl.value_iteration(rl.MDPFromMapping(against_the_wind(50)))
 

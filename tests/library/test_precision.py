@@ -132,7 +132,11 @@ def test_compiled_it_stops_at_the_same_round():
 @pytest.mark.parametrize("name", all_learners())
 def test_every_learner_takes_it(name):
     setting, until = rl.Setting(name), rl.Precision(0.2 if "model_based" in name else 20)
-    policy = rl.EpsilonGreedyPolicy({}, 0.3, seed=0) if setting.steers else rl.RandomPolicy(seed=0)
+    policy = (
+        rl.EpsilonGreedyPolicy({}, 0.3, seed=0)
+        if setting.updates_policy
+        else rl.RandomPolicy(seed=0)
+    )
     environment = rl.EnvironmentFromMDP(rl.MDPGame(), seed=0)
     setting.description.function(
         environment, "in", policy, nb_episodes_per_state=9_999, until=until

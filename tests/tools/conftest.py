@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from ai.reinforcement import cli
+from ai.reinforcement.course import cli
 from ai.reinforcement.course.checking.checker import Checker
 
 from .our_course import COURSE

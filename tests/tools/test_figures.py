@@ -3,7 +3,7 @@
 import pytest
 
 from ai.reinforcement import best_actions
-from ai.reinforcement.figures import (
+from ai.reinforcement.experiments.figures import (
     cliff,
     dyna_maze,
     gambler,
@@ -11,8 +11,8 @@ from ai.reinforcement.figures import (
     random_walk,
     windy,
 )
-from ai.reinforcement.figures.book import course_epsilon, greedy_path
-from ai.reinforcement.figures.catalogue import NAMES
+from ai.reinforcement.experiments.figures.book import course_epsilon, greedy_path
+from ai.reinforcement.experiments.figures.catalogue import NAMES
 
 
 def test_the_books_epsilon():

@@ -14,7 +14,7 @@ from ai.reinforcement._support import writing
 from ai.reinforcement.course.handout import workspace
 from ai.reinforcement.course.handout.wheel import zipped
 from ai.reinforcement.course.manifest import read_course
-from ai.reinforcement.site import folder as site
+from ai.reinforcement.course.site import folder as site
 
 FEW = "--exercises", "sarsa"
 

@@ -14,8 +14,8 @@ import pytest
 import ai.reinforcement as rl
 from ai.reinforcement.course.checking.limits import watchdog
 from ai.reinforcement.course.checking.own_learners import OwnLearner
+from ai.reinforcement.course.player.view import View
 from ai.reinforcement.learners.description import all_learners
-from ai.reinforcement.playing.view import View
 
 from .our_course import EXERCISES, ROOT
 

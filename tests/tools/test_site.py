@@ -7,8 +7,8 @@ import pytest
 
 import ai.reinforcement as rl
 from ai.reinforcement.course.manifest import read_course
+from ai.reinforcement.course.site.content import course_as_json
 from ai.reinforcement.planning import model
-from ai.reinforcement.site.content import course_as_json
 
 from .our_course import COURSE, EXERCISES
 

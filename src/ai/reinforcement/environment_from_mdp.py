@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Set
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 from ai.reinforcement._support.choosing import not_offered
@@ -10,7 +11,7 @@ from ai.reinforcement._support.random_stream import RandomStream
 from ai.reinforcement._support.stock import is_stock, stock
 from ai.reinforcement.environment_types import Environment, Outcome, OutcomesForChoice
 from ai.reinforcement.mdp_types import MDPProblem, S
-from ai.reinforcement.tabular_mdp import tabulate, thresholds_of
+from ai.reinforcement.tabular_mdp import tabulate
 
 
 @stock
@@ -36,18 +37,20 @@ class EnvironmentFromMDP(Environment[S]):
         return self.format_outcomes_for_choice()
 
     def format_outcomes_for_choice(self) -> dict[tuple[S, Any], OutcomesForChoice[S]]:
-        choices: dict[tuple[S, Any], OutcomesForChoice[Any]] = {}
-        for state, actions in zip(self.table.states, self.table.actions, strict=True):
-            for action in actions:
-                branches = self.table.branches(state, action)
-                choices[state, action] = OutcomesForChoice(
-                    [(next_state, reward) for next_state, (_, reward) in branches],
-                    [probability for _, (probability, _) in branches],
-                )
+        table, choices = self.table, dict[tuple[S, Any], OutcomesForChoice[Any]]()
+        next_states = map(table.states.__getitem__, table.next_states.tolist())
+        outcomes = list(zip(next_states, table.rewards.tolist(), strict=True))
+        probabilities, firsts = table.probabilities.tolist(), table.first_outcome.tolist()
+        for state, actions, first_pair in zip(
+            table.states, table.actions, table.first_pair.tolist(), strict=False
+        ):
+            for pair, action in enumerate(actions, start=first_pair):
+                own = slice(firsts[pair], firsts[pair + 1])
+                choices[state, action] = OutcomesForChoice(outcomes[own], probabilities[own])
         return choices
 
     def actions_from_state(self, state: S) -> Set[Any]:
-        return self.table.actions_from_state(state)
+        return self.table.action_sets[state]
 
     def outcome_from_state_and_action(self, state: S, action: Any) -> Outcome[S]:
         choice = self.outcomes_for_choice.get((state, action))
@@ -55,8 +58,9 @@ class EnvironmentFromMDP(Environment[S]):
             raise not_offered(state, action, self.actions_from_state(state))
         if len(choice.outcomes) == 1:
             return choice.outcomes[0]
-        draw = next(self.random_stream.draws)
-        return choice.outcomes[bisect(thresholds_of(choice.transitions), draw)]
+        sums = list(accumulate(choice.transitions))
+        draw = next(self.random_stream.draws) * sums[-1]
+        return choice.outcomes[bisect(sums, draw, hi=len(sums) - 1)]
 
 
 def follows_its_table(environment: object) -> bool:

@@ -5,9 +5,11 @@ States and actions are any hashable values. An end state is a state with no acti
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from math import floor
 from typing import Any, Protocol, Self, TypeAlias, TypeVar, runtime_checkable
 
-from ai.reinforcement._support.choosing import UNMAPPED, ActionOrders, drawn_action
+from ai.reinforcement._support.choosing import NO_ACTION_TO_PLAY
+from ai.reinforcement._support.ordering import in_fixed_order
 from ai.reinforcement._support.random_stream import RandomStream
 from ai.reinforcement._support.stock import stock
 
@@ -67,11 +69,17 @@ class RandomPolicy:
 
     def __init__(self, *, seed: int | None = None) -> None:
         self.random_stream = RandomStream.from_seed(seed, "policy")
-        self._orders = ActionOrders()
+        self._sorted: dict[frozenset[Any], tuple[Any, ...]] = {}  # each set is sorted only once
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
-        ordered = self._orders[frozenset(actions)]
-        return drawn_action(self.random_stream, ordered, UNMAPPED, 0.0)
+        if (offered := frozenset(actions)) not in self._sorted:
+            if not offered:
+                raise ValueError(NO_ACTION_TO_PLAY)
+            self._sorted[offered] = in_fixed_order(offered)
+        ordered = self._sorted[offered]
+        if len(ordered) == 1:
+            return ordered[0]
+        return ordered[floor(next(self.random_stream.draws) * len(ordered))]
 
     def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
         return dict.fromkeys(actions, 1 / len(actions))

@@ -1,17 +1,16 @@
 """Policies that follow a mapping. `Policy` and `RandomPolicy` are in `mdp_types`."""
 
 from collections.abc import Collection, Mapping
+from math import floor
 from typing import Any
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement._support.choosing import (
+    NO_ACTION_TO_PLAY,
     UNMAPPED,
-    ActionOrders,
-    drawn_action,
-    index_probability,
     not_offered,
 )
-from ai.reinforcement._support.ordering import plain
+from ai.reinforcement._support.ordering import in_fixed_order, plain
 from ai.reinforcement._support.random_stream import RandomStream
 from ai.reinforcement._support.stock import stock
 
@@ -24,18 +23,15 @@ class PolicyFromMapping:
         self.policy_mapping = policy_mapping
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
-        return self._mapped_action(state, actions)
-
-    def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
-        return {self._mapped_action(state, actions): 1.0}
-
-    def _mapped_action(self, state: Any, actions: Collection[Any]) -> Any:
         if state not in self.policy_mapping:
             raise ValueError(f"policy_mapping has no action for state {state!r}")
         action = plain(self.policy_mapping[state])
         if action not in actions:
             raise not_offered(state, action, actions)
         return action
+
+    def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
+        return {PolicyFromMapping.action_from_state(self, state, actions): 1.0}
 
 
 @stock
@@ -53,7 +49,7 @@ class EpsilonGreedyPolicy(PolicyFromMapping):
         super().__init__(dict(policy_mapping))
         self.epsilon = epsilon
         self.random_stream = RandomStream.from_seed(seed, "policy")
-        self._orders = ActionOrders()
+        self._sorted: dict[frozenset[Any], tuple[Any, ...]] = {}  # each set is sorted only once
 
     @property
     def epsilon(self) -> float:
@@ -65,7 +61,11 @@ class EpsilonGreedyPolicy(PolicyFromMapping):
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         ordered, mapped = self._ordered_and_mapped(state, actions)
-        return drawn_action(self.random_stream, ordered, mapped, self.epsilon)
+        if len(ordered) == 1:
+            return ordered[0]
+        return ordered[
+            drawn_index(next(self.random_stream.draws), len(ordered), mapped, self.epsilon)
+        ]
 
     def action_probabilities(self, state: Any, actions: Collection[Any]) -> dict[Any, float]:
         ordered, mapped = self._ordered_and_mapped(state, actions)
@@ -77,7 +77,28 @@ class EpsilonGreedyPolicy(PolicyFromMapping):
     def _ordered_and_mapped(
         self, state: Any, actions: Collection[Any]
     ) -> tuple[tuple[Any, ...], int]:
-        ordered = self._orders[frozenset(actions)]
+        if (offered := frozenset(actions)) not in self._sorted:
+            if not offered:
+                raise ValueError(NO_ACTION_TO_PLAY)
+            self._sorted[offered] = in_fixed_order(offered)
+        ordered = self._sorted[offered]
         if state not in self.policy_mapping:
             return ordered, UNMAPPED
-        return ordered, ordered.index(self._mapped_action(state, actions))
+        return ordered, ordered.index(super().action_from_state(state, actions))
+
+
+def drawn_index(draw: float, nb_actions: int, mapped: int, epsilon: float) -> int:
+    """Turn a uniform draw into the index of an epsilon-greedy action, among two or more."""
+    if mapped == UNMAPPED:
+        return floor(draw * nb_actions)
+    if draw >= epsilon:
+        return mapped
+    other = floor(draw / epsilon * (nb_actions - 1))
+    return other if other < mapped else other + 1
+
+
+def index_probability(index: int, nb_actions: int, mapped: int, epsilon: float) -> float:
+    """Return the probability that `drawn_index` gives `index`."""
+    if mapped == UNMAPPED or nb_actions == 1:
+        return 1 / nb_actions
+    return 1 - epsilon if index == mapped else epsilon / (nb_actions - 1)

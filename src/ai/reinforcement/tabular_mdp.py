@@ -37,6 +37,11 @@ class Arrays(NamedTuple):
     rewards: Floats
 
 
+class _ByState(dict[Any, frozenset[Any]]):
+    def __missing__(self, state: Any) -> frozenset[Any]:
+        raise ValueError(f"{state!r} is not a state of this MDP")
+
+
 @stock
 class TabularMDP:
     """A copy of an MDP, which later changes to the original do not reach.
@@ -60,11 +65,11 @@ class TabularMDP:
         """`starts` may be a mapping, which gives the probability of each."""
         if isinstance(states, Sized):
             check_size(len(states), "states")
-        self._states = tuple(dict.fromkeys(as_sequence(states)))
-        if not self._states:
+        self.states = tuple(dict.fromkeys(as_sequence(states)))
+        if not self.states:
             raise ValueError("an MDP needs at least one state")
-        self.number_of = {state: number for number, state in enumerate(self._states)}
-        self._set_starts(self._states[:1] if starts is None else starts)
+        self.number_of = {state: number for number, state in enumerate(self.states)}
+        self._set_starts(self.states[:1] if starts is None else starts)
         self._keep(
             choices_from_state
             if isinstance(choices_from_state, Arrays)
@@ -76,12 +81,8 @@ class TabularMDP:
     def __repr__(self) -> str:
         return describe(self, tuple(self.starts))
 
-    @property
-    def states(self) -> tuple[Any, ...]:
-        return self._states
-
     def actions_from_state(self, state: Any) -> frozenset[Any]:
-        return self._action_sets[self._number(state)]
+        return self.action_sets[state]
 
     def outcomes_from_state_and_action(self, state: Any, action: Any) -> Outcomes:
         return self.branches(state, action).merged()
@@ -89,14 +90,14 @@ class TabularMDP:
     def branches(self, state: Any, action: Any) -> Branches:
         pair = self.pair_number(state, action)
         span = slice(self.first_outcome[pair], self.first_outcome[pair + 1])
-        next_states = [self._states[number] for number in self.next_states[span].tolist()]
+        next_states = [self.states[number] for number in self.next_states[span].tolist()]
         numbers = zip(self.probabilities[span].tolist(), self.rewards[span].tolist(), strict=True)
         return Branches(zip(next_states, numbers, strict=True))
 
     def pair_number(self, state: Any, action: Any) -> int:
-        number = self._number(state)
-        if action not in self._action_sets[number]:
-            raise not_offered(state, action, self.actions[number])
+        if action not in self.action_sets[state]:
+            raise not_offered(state, action, self.action_sets[state])
+        number = self.number_of[state]
         return int(self.first_pair[number]) + self.actions[number].index(plain(action))
 
     def mean_of_starts(self, values: Floats) -> float:
@@ -105,7 +106,7 @@ class TabularMDP:
     @cached_property
     def pairs(self) -> list[tuple[Any, Any]]:
         """The (state, action) of each pair number."""
-        rows = zip(self._states, self.actions, strict=True)
+        rows = zip(self.states, self.actions, strict=True)
         return [(state, action) for state, actions in rows for action in actions or [None]]
 
     @cached_property
@@ -114,13 +115,8 @@ class TabularMDP:
         thresholds = array("d")
         probabilities = self.probabilities.data
         for first, last in pairwise(self.first_outcome.data):
-            thresholds.extend(thresholds_of(probabilities[first:last]))
+            thresholds.extend(_thresholds_of(probabilities[first:last]))
         return np.array(thresholds)
-
-    def _number(self, state: Any) -> int:
-        if state not in self.number_of:
-            raise ValueError(f"{state!r} is not a state of this MDP")
-        return self.number_of[state]
 
     def _set_starts(self, starts: Iterable[Any]) -> None:
         if not isinstance(starts, Iterable):
@@ -144,7 +140,7 @@ class TabularMDP:
         ordered: dict[frozenset[Any], tuple[Any, ...]] = {}
         first_pair, first_outcome, next_states = array("i", [0]), array("i", [0]), array("i")
         probabilities, rewards = array("d"), array("d")
-        for state in self._states:
+        for state in self.states:
             choices = choices_from_state(state)
             if not isinstance(choices, Mapping):
                 raise ValueError(
@@ -182,7 +178,9 @@ class TabularMDP:
         self.actions, self.first_pair, self.first_outcome = arrays[:3]
         self.next_states, self.probabilities, self.rewards = arrays[3:]
         as_set = {actions: frozenset(actions) for actions in set(self.actions)}
-        self._action_sets = [as_set[actions] for actions in self.actions]
+        self.action_sets = _ByState(
+            zip(self.states, map(as_set.__getitem__, self.actions), strict=True)
+        )
         self.is_end: Mask = np.array([not actions for actions in self.actions])
 
     def _check_numbers(self) -> None:
@@ -270,7 +268,7 @@ def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices)
     return means
 
 
-def thresholds_of(probabilities: Sequence[float]) -> list[float]:
+def _thresholds_of(probabilities: Sequence[float]) -> list[float]:
     """Running sums, scaled to end at exactly 1."""
     sums = list(accumulate(probabilities))
     return sums if sums[-1] == 1 else [running / sums[-1] for running in sums]

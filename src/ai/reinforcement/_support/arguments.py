@@ -1,10 +1,10 @@
 """Checks on arguments. Each returns a clean value, or raises an error that names the argument."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from inspect import signature
 from numbers import Integral, Real
-from typing import ParamSpec, TypeVar, get_args
+from typing import ParamSpec, TypeVar
 
 from ai.reinforcement._support.text import suggestion
 
@@ -12,21 +12,24 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
+def unknown_keyword(
+    function: Callable[..., object], keyword: str, more: Iterable[str] = ()
+) -> TypeError:
+    """Return an error that suggests the keyword that was probably meant, such as `discount`."""
+    parameters = signature(function).parameters.values()
+    known = [*(each.name for each in parameters if each.kind is not each.VAR_KEYWORD), *more]
+    advice = suggestion(keyword, known) or f" It has: {', '.join(known)}."
+    return TypeError(f"{function.__name__} has no argument {keyword!r}.{advice}")
+
+
 def checks_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Answer an unknown keyword, such as `gamma`, with the one that was probably meant."""
-    known: list[str] = []
-    for name, parameter in signature(function).parameters.items():
-        if parameter.kind is parameter.VAR_KEYWORD:  # annotated as Unpack[a TypedDict]
-            known += get_args(parameter.annotation)[0].__annotations__
-        else:
-            known.append(name)
+    known = signature(function).parameters
 
     @wraps(function)
     def checked(*values: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         for keyword in keywords:
             if keyword not in known:
-                advice = suggestion(keyword, known) or f" It has: {', '.join(known)}."
-                raise TypeError(f"{function.__name__} has no argument {keyword!r}.{advice}")
+                raise unknown_keyword(function, keyword)
         return function(*values, **keywords)
 
     return checked

@@ -23,7 +23,9 @@ def plain(value: Any) -> Any:
 
 def in_fixed_order(values: Iterable[T]) -> tuple[T, ...]:
     """Sort any hashable values, even of mixed types."""
-    listed = list(map(plain, values))
+    listed: list[Any] = list(values)
+    if not {str, int}.issuperset(map(type, listed)):
+        listed = list(map(plain, listed))
     try:
         return tuple(sorted(listed))
     except (TypeError, ValueError):

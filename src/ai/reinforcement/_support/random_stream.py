@@ -5,7 +5,7 @@ of that position alone, so its whole state is one integer.
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import chain
 from operator import length_hint
@@ -14,6 +14,8 @@ from typing import Any, Self
 import numpy as np
 
 from ai.reinforcement._support import arguments
+
+FIRST_BLOCK, BLOCK = 128, 1_024  # numbers that NumPy makes at a time
 
 
 def uniform_at(position: Any) -> Any:
@@ -25,36 +27,43 @@ def uniform_at(position: Any) -> Any:
     return (bits >> np.uint64(11)) * 2.0**-53
 
 
+def _numbers_from(position: int, size: int) -> list[float]:
+    numbers: list[float] = uniform_at(
+        np.arange(size, dtype=np.uint64) + np.uint64(position)
+    ).tolist()
+    return numbers
+
+
 class RandomStream:
     """`next(stream.draws)` is uniform in [0, 1)."""
 
-    def __init__(self, position: int) -> None:
-        self.move_to(position)
+    def __init__(self, position: int, first_draws: Iterable[float] = ()) -> None:
+        """`first_draws` are the numbers just before `position`."""
+        self._block, self._block_end = iter(first_draws), position
+        self.draws: Iterator[float] = chain(
+            self._block, chain.from_iterable(iter(self._next_block, None))
+        )
 
     @classmethod
     def from_seed(cls, seed: int | None, owner: str) -> Self:
         """Different owners draw independently, even from the same seed."""
         seed = random.getrandbits(64) if seed is None else arguments.whole("seed", seed, least=None)
         digest = blake2b(f"{owner} {seed}".encode(), digest_size=8).digest()
-        return cls(int.from_bytes(digest) >> 1)
+        position = int.from_bytes(digest) >> 1
+        # With its first numbers ready, a short run never steps into this file.
+        return cls(position + FIRST_BLOCK, _numbers_from(position, FIRST_BLOCK))
 
     @property
     def position(self) -> int:
         return self._block_end - length_hint(self._block)
 
     def move_to(self, position: int) -> None:
-        self._block: Iterator[float] = iter(())
-        self._block_end = position
-        self.draws: Iterator[float] = chain.from_iterable(self._blocks())
+        RandomStream.__init__(self, position)
 
-    def _blocks(self) -> Iterator[Iterator[float]]:
-        size = 128
-        while True:
-            positions = np.arange(size, dtype=np.uint64) + np.uint64(self._block_end)
-            self._block = iter(uniform_at(positions).tolist())
-            self._block_end += size
-            yield self._block
-            size = min(2 * size, 4096)
+    def _next_block(self) -> Iterator[float]:
+        self._block = iter(_numbers_from(self._block_end, BLOCK))
+        self._block_end += BLOCK
+        return self._block
 
     def __reduce__(self) -> tuple[type[Self], tuple[int]]:
         return type(self), (self.position,)

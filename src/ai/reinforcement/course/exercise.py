@@ -19,6 +19,7 @@ PACKAGED = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parents[4]
 MANIFEST, GENERATED, HANDOUT = "course.toml", "course.stubs.json", "handout.json"
 WORK, CORRECTIONS, SUITE = "exercises", "corrections", "tests/course"
 KEPT_BACK, LESSONS = "tests/kept_back", "docs/lessons"
+WEB = "src/web"  # the code of the site's pages, in the packaged course only
 
 _QUESTION = re.compile(r"^# Question (\d+)[.:] (.*(?:\n#.*)*)\nANSWER_\1\b", re.MULTILINE)
 _ANSWER = re.compile(

@@ -11,6 +11,7 @@ from ai.reinforcement._support.progress import ProgressBar
 from ai.reinforcement.experiments.comparison import Comparison, Performance
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.precision.check import Precision
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.sizing import default_settings, make_plan
 from ai.reinforcement.experiments.stopping import patient
@@ -18,7 +19,6 @@ from ai.reinforcement.experiments.surprises import explain_surprises
 from ai.reinforcement.experiments.trial import Trial, run_trial, run_until
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
-from ai.reinforcement.precision.check import Precision
 from ai.reinforcement.problems.loading import LiveProblem
 from ai.reinforcement.tabular_mdp import tabulate
 

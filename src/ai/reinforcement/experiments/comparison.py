@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ai.reinforcement.experiments.precision.check import Precision
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.mdp_types import MDPProblem, QualitiesMapping
-from ai.reinforcement.precision.check import Precision
 from ai.reinforcement.tabular_mdp import Floats
 
 

@@ -11,11 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement.engine.job import start_weights
-from ai.reinforcement.engine.run import ENDLESS, EndlessEpisodeError
-from ai.reinforcement.engine.world import CUT_MESSAGE, CutEpisodeError
 from ai.reinforcement.environment_types import Environment, Frame, LiveEnvironment, Outcome
 from ai.reinforcement.experiments.settings import Setting
+from ai.reinforcement.learners.errors import (
+    ENDLESS,
+    TRUNCATED,
+    CutEpisodeError,
+    EndlessEpisodeError,
+)
+from ai.reinforcement.learners.job import start_weights
 from ai.reinforcement.mdp_types import Policy
 
 MAX_TRIES = 6
@@ -141,7 +145,7 @@ class Referee(Environment[Any]):
             self._starts.append(next_state)
         if self._length == self._max_steps or (self._live and self._live.is_cut):
             if self._setting.needs_whole_episodes:
-                raise Whistle(CutEpisodeError(CUT_MESSAGE))
+                raise Whistle(CutEpisodeError(TRUNCATED))
             self.nb_cuts += 1
             self._finish()
         elif self._length == ENDLESS and self._max_steps is None:
@@ -186,7 +190,7 @@ class HandReferee(Referee):
         if not self._is_playing:
             return Offstage.GONE, NEVER_BEST
         next_state, reward = self._step(state, action)
-        if not self._is_playing and self._setting.description.agent.looks_ahead:
+        if not self._is_playing and self._setting.description.agent.uses_next_action:
             return Offstage.GONE, reward  # no next action will be played
         return next_state, reward
 

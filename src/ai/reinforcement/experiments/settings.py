@@ -55,15 +55,17 @@ class Setting:
     @property
     def accepted(self) -> list[str]:
         own = list(self.description.defaults)
-        return own + ["initial_quality"] * (self.target != "model") + ["epsilon"] * self.steers
+        return (
+            own + ["initial_quality"] * (self.target != "model") + ["epsilon"] * self.updates_policy
+        )
 
     @property
     def target(self) -> Aim:
         return self.description.aim
 
     @property
-    def steers(self) -> bool:
-        return self.description.agent.steers
+    def updates_policy(self) -> bool:
+        return self.description.agent.updates_policy
 
     @property
     def needs_whole_episodes(self) -> bool:

@@ -5,8 +5,8 @@ from functools import partial
 from itertools import islice
 from statistics import fmean
 
+from ai.reinforcement._fast.compiled.cache import can_compile
 from ai.reinforcement._support import arguments
-from ai.reinforcement.engine.compiled.loops import can_compile
 from ai.reinforcement.environment_from_mdp import EnvironmentFromMDP
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan
@@ -33,7 +33,7 @@ def default_settings(problem: ExactAnswers | LiveProblem, mine: Collection[str])
     is_hard = isinstance(problem, LiveProblem) or _is_hard(problem)
     settings = [Setting.parse(text) for text in (FOR_HARD_PROBLEMS if is_hard else BY_DEFAULT)]
     others = sorted(set(mine) - {setting.learner for setting in settings})
-    return settings + [setting for setting in map(Setting, others) if setting.steers]
+    return settings + [setting for setting in map(Setting, others) if setting.updates_policy]
 
 
 def make_plan(
@@ -59,7 +59,7 @@ def make_plan(
         if from_start or (from_start is None and (is_hard or len(table.starts) > 1)):
             plan.starts = table.starts
         budgets = BUDGETS
-        longest = STEERED_STEPS if all(setting.steers for setting in settings) else 1e6
+        longest = STEERED_STEPS if all(setting.updates_policy for setting in settings) else 1e6
         round_steps = sum(min(lengths[state], longest) for state in plan.starts or lengths)
         plan.steps_per_round = round_steps
     if rounds is None:

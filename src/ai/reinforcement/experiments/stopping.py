@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ai.reinforcement.engine.compiled.loops import can_compile
-from ai.reinforcement.engine.job import Job
+from ai.reinforcement._fast.compiled.cache import can_compile
 from ai.reinforcement.experiments.plan import Plan
-from ai.reinforcement.precision.check import Precision
+from ai.reinforcement.experiments.precision.check import Precision
+from ai.reinforcement.learners.job import Job
 
 STEPS_ON_A_TABLE, STEPS_OTHERWISE = 3_000_000, 100_000  # that a run may take, by default
 

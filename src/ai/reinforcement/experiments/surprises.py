@@ -35,7 +35,7 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
             "no bug. At step 1/N the first, poor targets fade very slowly, so the estimates lag"
             f"{circles}. Try --learning-rate 0.2"
         )
-    elif is_far and setting.steers:
+    elif is_far and setting.updates_policy:
         yield "the error counts pairs that are seldom played, and the noise of a fixed step"
     elif is_far:
         yield "random play gives widely varying returns, so the estimates need more --rounds"
@@ -43,7 +43,7 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
     if discount == 1 and best > 0 and any(v is not None and not sure for v, sure in finite):
         yield "at discount 1, circling for free looks as good as arriving. Try --discount 0.99"
     if (
-        setting.steers
+        setting.updates_policy
         and None in performance.greedy_values
         and not (is_far and setting.step_size is None)
     ):
@@ -65,7 +65,7 @@ def _of_own_function(own: Performance, everyone: list[Performance]) -> Iterator[
             f"{own.nb_cuts:,} episodes were truncated. If your code takes their last state for a "
             "terminal one, its Q-values differ from the library's. The exercises do not test this"
         )
-        if own.setting.description.agent.looks_ahead:
+        if own.setting.description.agent.uses_next_action:
             return  # it never learns the next action, so even a right one is worse
     for twin in everyone:
         # With fewer seeds, chance alone could part the two.

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ai.reinforcement.engine.history import History
-from ai.reinforcement.engine.run import EndlessEpisodeError
-from ai.reinforcement.engine.world import CutEpisodeError
 from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.precision.check import Precision
 from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.experiments.stopping import FinalBound
+from ai.reinforcement.learners.errors import CutEpisodeError, EndlessEpisodeError
+from ai.reinforcement.learners.history import History
 from ai.reinforcement.mdp_types import Policy, RandomPolicy
 from ai.reinforcement.policies import EpsilonGreedyPolicy
-from ai.reinforcement.precision.check import Precision
 
 
 @dataclass
@@ -127,7 +126,7 @@ def call_learner(
 
 
 def _policy(setting: Setting, seed: int) -> Policy:
-    if setting.steers:
+    if setting.updates_policy:
         return EpsilonGreedyPolicy({}, setting.epsilon, seed=seed)
     return RandomPolicy(seed=seed)
 

@@ -1,1 +1,1 @@
-"""One learner a file. Each states its update rule, and leaves the episodes to the engine."""
+"""One learner a file. Read `qlearning.py`, then `agent.py`, then the loop in `training.py`."""

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from inspect import signature
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 
 from ai.reinforcement import learners
-from ai.reinforcement._support.arguments import checks_keywords
-from ai.reinforcement.engine.agent import Agent
+from ai.reinforcement.learners.agent import Agent
 
 Aim = Literal["model", "random policy", "optimal", "epsilon-greedy"]
-"""What a learner converges to, if it plays at random or else steers."""
+"""What a learner converges to: the MDP itself, the Q-values of the policy that it is given (in
+`compare`, the random one), the optimal Q-values, or those of the best epsilon-greedy policy."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 SHARED = "environment", "state_", "policy", "discount", "nb_episodes_per_state", "options"
@@ -36,10 +36,11 @@ _described: dict[str, Description] = {}
 
 
 def learner(agent: type[Agent], *, aim: Aim) -> Callable[[Function], Function]:
+    """Register a learner's function, so that `compare`, `play` and `Precision` know it."""
+
     def describe(function: Function) -> Function:
-        checked = checks_keywords(function)
-        _described[function.__name__] = Description(checked, agent, aim)
-        return cast(Function, checked)
+        _described[function.__name__] = Description(function, agent, aim)
+        return function
 
     return describe
 
@@ -50,3 +51,11 @@ def all_learners() -> dict[str, Description]:
     for module in pkgutil.iter_modules(learners.__path__):
         import_module(f"{learners.__name__}.{module.name}")
     return _described
+
+
+def description_of(agent_type: type[Agent]) -> Description:
+    by_agent = {each.agent: each for each in all_learners().values()}
+    for kind in agent_type.__mro__:
+        if kind in by_agent:
+            return by_agent[kind]
+    raise TypeError(f"{agent_type.__name__} is not registered: mark its function with @learner")

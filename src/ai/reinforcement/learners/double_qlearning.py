@@ -1,49 +1,45 @@
-"""Double Q-learning: one table picks the next action, and the other says what it is worth.
+"""Double Q-learning: one table chooses the next action, and the other gives its value.
 
-    A(s, a) <- A(s, a) + alpha * (r + gamma * B(s', argmax A(s', .)) - A(s, a))
+    A(s, a) += alpha * (r + gamma * B(s', the best action of s' in A) - A(s, a))
 
-A coin decides at each step which table is A. A maximum of noisy estimates is too high on average;
-the other table's noise is independent, so its verdict is not.
-
-The plain version of its nearest kin is `corrections/qlearning_with_update.py`.
+A coin decides at each step which table is A. The maximum of noisy estimates is too high on average.
+The noise of the other table is independent, so its value is not.
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import PairTable, argmax, per_pair, quality_table
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent, PairTable, best_action, per_pair, quality_table
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 
 @dataclass(kw_only=True)
 class DoubleQLearning(Agent):
-    steers = True
+    updates_policy = True
 
-    heads: PairTable[float] = quality_table()
-    tails: PairTable[float] = quality_table()
-    heads_counts: PairTable[int] = per_pair(0)
-    tails_counts: PairTable[int] = per_pair(0)
+    first: PairTable = quality_table()
+    second: PairTable = quality_table()
+    first_counts: PairTable = per_pair(0)
+    second_counts: PairTable = per_pair(0)
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
-        if next(self.policy.draws) < 0.5:
-            pupil, judge, counts = self.heads, self.tails, self.heads_counts
+        if next(self.draws) < 0.5:
+            updated, other, counts = self.first, self.second, self.first_counts
         else:
-            pupil, judge, counts = self.tails, self.heads, self.tails_counts
-        favourite = argmax(pupil[next_state], next(self.policy.tie_draws))
-        target = reward + self.discount * judge[next_state][favourite]
+            updated, other, counts = self.second, self.first, self.second_counts
+        best = best_action(updated[next_state], next(self.tie_draws))
+        target = reward + self.discount * other[next_state][best]
         step_size = self.step_size.at(counts[state][action])
-        pupil[state][action] += step_size * (target - pupil[state][action])
+        updated[state][action] += step_size * (target - updated[state][action])
         counts[state][action] += 1
 
-        self.qualities[state][action] = (pupil[state][action] + judge[state][action]) / 2
+        self.qualities[state][action] = (updated[state][action] + other[state][action]) / 2
         self.counts[state][action] += 1
         self.make_greedy(state)
 
@@ -58,15 +54,5 @@ def double_qlearning(
     learning_rate: LearningRate = 0.2,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The optimal qualities, as the mean of the two tables. Rewrites `policy.policy_mapping`."""
-    job = Job(
-        DoubleQLearning,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the optimal Q-values, as the mean of the two tables, and update `policy`."""
+    return train(DoubleQLearning, locals(), dict)

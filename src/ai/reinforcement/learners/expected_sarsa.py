@@ -1,35 +1,37 @@
-"""Expected SARSA: average over the next action, in place of drawing it.
+"""Expected SARSA: average over the next action, instead of drawing it.
 
-    Q(s, a) <- Q(s, a) + alpha * (r + gamma * sum of pi(a' | s') * Q(s', a') - Q(s, a))
+    Q(s, a) += alpha * (r + gamma * sum(pi(b | s') * Q(s', b) for b in actions(s')) - Q(s, a))
 
-where pi is the epsilon-greedy policy that `policy.policy_mapping` and `policy.epsilon` describe.
-
-The plain version is `corrections/expected_sarsa.py`.
+Here pi is the epsilon-greedy policy that `policy.policy_mapping` and `policy.epsilon` describe.
 """
 
 from typing import Unpack
 
-from ai.reinforcement._support.choosing import index_probability
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent, epsilon_of
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 
 class ExpectedSarsa(Agent):
-    steers = True
+    updates_policy = True
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
-        row = self.qualities[next_state]
-        mapped, epsilon = self.policy.mapped[next_state], self.policy.get_epsilon()
-        expected = 0.0
-        for candidate in range(len(row)):
-            expected += index_probability(candidate, len(row), mapped, epsilon) * row[candidate]
+        row, mapping = self.qualities[next_state], self.policy.policy_mapping
+        epsilon, nb_actions, expected = epsilon_of(self.policy), len(row), 0.0
+        is_uniform = nb_actions == 1 or next_state not in mapping
+        for candidate in row.keys():
+            if is_uniform:
+                probability = 1 / nb_actions
+            elif candidate == mapping[next_state]:
+                probability = 1 - epsilon
+            else:
+                probability = epsilon / (nb_actions - 1)
+            expected += probability * row[candidate]
         self.move_towards(state, action, reward + self.discount * expected)
 
 
@@ -43,15 +45,5 @@ def expected_sarsa(
     learning_rate: LearningRate = 0.2,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
-    job = Job(
-        ExpectedSarsa,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
+    return train(ExpectedSarsa, locals(), dict)

@@ -1,22 +1,18 @@
-"""Model-free Monte Carlo: a quality is the mean of the returns that followed the pair.
+"""Model-free Monte Carlo: a Q-value is the mean of the returns that followed the pair.
 
-u = r(1) + gamma * r(2) + gamma^2 * r(3) + ...     from the pair's first visit in an episode
-Q(s, a) <- Q(s, a) + alpha * (u - Q(s, a))
-
-The plain version is `corrections/model_free_monte_carlo.py`.
+G = r(1) + gamma * r(2) + gamma^2 * r(3) + ...     from the pair's first visit in an episode
+Q(s, a) += alpha * (G - Q(s, a))
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent, Frames, PairTable, frames, per_pair
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 
 @dataclass(kw_only=True)
@@ -24,22 +20,22 @@ class MonteCarlo(Agent):
     needs_whole_episodes = True
 
     episode: Frames = frames()
-    visits: PairTable[int] = per_pair(0)  # in this episode
+    visits: PairTable = per_pair(0)  # in this episode
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
         self.episode.append((state, action, reward, next_state))
         self.visits[state][action] += 1
 
-    def finish_episode(self, last_state: int, last_action: int) -> None:
-        utility = 0.0
+    def finish_episode(self, last_state: State, last_action: Action) -> None:
+        total = 0.0
         for index in range(len(self.episode) - 1, -1, -1):
             state, action, reward, _ = self.episode[index]
-            utility = reward + self.discount * utility
+            total = reward + self.discount * total
             self.visits[state][action] -= 1
-            if self.visits[state][action] == 0:  # none is left before it: this is the first
-                self.move_towards(state, action, utility)
+            if self.visits[state][action] == 0:  # no visit is left before it, so it is the first
+                self.move_towards(state, action, total)
         self.episode.clear()
 
 
@@ -54,15 +50,5 @@ def model_free_Monte_Carlo(
     learning_rate: LearningRate = None,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The policy's qualities, for the pairs that were tried."""
-    job = Job(
-        MonteCarlo,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the policy's Q-values, for the pairs that were tried."""
+    return train(MonteCarlo, locals(), dict)

@@ -1,24 +1,21 @@
-"""Monte Carlo control: after each episode, the policy turns greedy in the states visited.
+"""Monte Carlo control: after each episode, the policy becomes greedy in the states visited.
 
-Q(s, a) <- Q(s, a) + alpha * (u - Q(s, a))     where u is the return from the first visit
-policy_mapping[s] <- argmax Q(s, .)
-
-The plain version of its nearest kin is `corrections/model_free_monte_carlo.py`.
+Q(s, a) += alpha * (G - Q(s, a))     where G is the return from the first visit
+policy_mapping[s] = the action with the highest Q-value in s
 """
 
 from typing import Unpack
 
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.model_free_monte_carlo import MonteCarlo
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
 class MonteCarloControl(MonteCarlo):
-    steers = True
+    updates_policy = True
 
 
 @learner(MonteCarloControl, aim="epsilon-greedy")
@@ -31,18 +28,5 @@ def monte_carlo_control(
     learning_rate: LearningRate = 0.2,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`.
-
-    It needs whole episodes: one that `max_steps` cuts is an error.
-    """
-    job = Job(
-        MonteCarloControl,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
+    return train(MonteCarloControl, locals(), dict)

@@ -1,46 +1,42 @@
-"""n-step SARSA: use n real rewards before trusting an estimate.
+"""n-step SARSA: use n real rewards, and then an estimate.
 
     target = r(1) + gamma * r(2) + ... + gamma^(n-1) * r(n) + gamma^n * Q(s(n), a(n))
 
-One step is SARSA, and a whole episode is Monte Carlo.
-
-The plain version is `corrections/n_step_sarsa.py`.
+With one step it is SARSA, and with a whole episode it is Monte Carlo.
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
 from ai.reinforcement._support import arguments
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import Frames, frames
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent, Frames, frames
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 
 @dataclass(kw_only=True)
 class NStepSarsa(Agent):
-    looks_ahead = True
-    steers = True
+    uses_next_action = True
+    updates_policy = True
 
-    nb_steps: int
+    n: int
     waiting: Frames = frames()
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
         self.waiting.append((state, action, reward, next_state))
-        if len(self.waiting) == self.nb_steps:
+        if len(self.waiting) == self.n:
             self.learn_oldest(next_state, next_action)
 
-    def finish_episode(self, last_state: int, last_action: int) -> None:
+    def finish_episode(self, last_state: State, last_action: Action) -> None:
         while len(self.waiting) > 0:
             self.learn_oldest(last_state, last_action)
 
-    def learn_oldest(self, last_state: int, last_action: int) -> None:
+    def learn_oldest(self, last_state: State, last_action: Action) -> None:
         target = self.qualities[last_state][last_action]
         for index in range(len(self.waiting) - 1, -1, -1):
             _, _, reward, _ = self.waiting[index]
@@ -60,17 +56,6 @@ def n_step_sarsa(
     n: int = 4,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
-    parameters = {"nb_steps": arguments.whole("n", n, least=1)}
-    job = Job(
-        NStepSarsa,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        parameters=parameters,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
+    n = arguments.whole("n", n, least=1)
+    return train(NStepSarsa, locals(), dict)

@@ -1,26 +1,23 @@
-"""Q-learning: learn the optimal qualities, whatever policy is played.
+"""Q-learning: learn the optimal Q-values, whatever policy is played.
 
-Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
-
-The plain version is `corrections/qlearning.py`.
+Q(s, a) += alpha * (r + gamma * max(Q(s', b) for b in actions(s')) - Q(s, a))
 """
 
-from typing import Any, Unpack
+from typing import Unpack
 
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, PolicyMapping, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, PolicyMapping, QualitiesMapping, S, State
 
 
 class QLearning(Agent):
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
-        target = reward + self.discount * max(self.qualities[next_state])
+        target = reward + self.discount * max(self.qualities[next_state].values())
         self.move_towards(state, action, target)
 
 
@@ -35,29 +32,18 @@ def qlearning(
     learning_rate: LearningRate = None,
     **options: Unpack[Options],
 ) -> tuple[QualitiesMapping[S], PolicyMapping]:
-    """The optimal qualities, and the policy that plays the best of the actions tried."""
-    job = Job(
-        QLearning,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, _with_policy)
+    """Return the optimal Q-values, and the policy that plays the best of the actions tried."""
+    return train(QLearning, locals(), _with_policy)
+
+
+def _with_policy(qualities: QualitiesMapping[S]) -> tuple[QualitiesMapping[S], PolicyMapping]:
+    return qualities, best_tried_actions(qualities)
 
 
 def best_tried_actions(qualities: QualitiesMapping[S]) -> PolicyMapping:
-    """The action of highest quality in each state, among those that `qualities` lists."""
+    """Return the action with the highest Q-value in each state, among those that are listed."""
     best: PolicyMapping = {}
     for (state, action), quality in qualities.items():
         if state not in best or quality > qualities[state, best[state]]:
             best[state] = action
     return best
-
-
-def _with_policy(snapshot: Snapshot) -> tuple[QualitiesMapping[Any], PolicyMapping]:
-    qualities = snapshot.qualities()
-    return qualities, best_tried_actions(qualities)

@@ -1,24 +1,21 @@
-"""Q-learning that steers: after each update, the policy turns greedy in that state.
+"""Q-learning for control: after each update, the policy becomes greedy in that state.
 
-Q(s, a) <- Q(s, a) + alpha * (r + gamma * max Q(s', .) - Q(s, a))
-policy_mapping[s] <- argmax Q(s, .)
-
-The plain version is `corrections/qlearning_with_update.py`.
+Q(s, a) += alpha * (r + gamma * max(Q(s', b) for b in actions(s')) - Q(s, a))
+policy_mapping[s] = the action with the highest Q-value in s
 """
 
 from typing import Unpack
 
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.qlearning import QLearning
+from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
 
 
 class QLearningWithUpdate(QLearning):
-    steers = True
+    updates_policy = True
 
 
 @learner(QLearningWithUpdate, aim="optimal")
@@ -31,17 +28,7 @@ def qlearning_with_update(
     learning_rate: LearningRate = 0.2,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The optimal qualities. Also starts from the states of `policy.policy_mapping`, and
+    """Return the optimal Q-values. It also starts from the states of `policy.policy_mapping`, and
     rewrites that mapping in place.
     """
-    job = Job(
-        QLearningWithUpdate,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    return train(QLearningWithUpdate, locals(), dict)

@@ -1,28 +1,25 @@
-"""SARSA: learn the qualities of the policy being played.
+"""SARSA: learn the Q-values of the policy that is played.
 
-    Q(s, a) <- Q(s, a) + alpha * (r + gamma * Q(s', a') - Q(s, a))
+    Q(s, a) += alpha * (r + gamma * Q(s', a') - Q(s, a))
 
-where a' is the action that is really played next.
-
-The plain version is `corrections/sarsa.py`.
+Here a' is the action that is really played next.
 """
 
 from typing import Unpack
 
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 
 class Sarsa(Agent):
-    looks_ahead = True
+    uses_next_action = True
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
         target = reward + self.discount * self.qualities[next_state][next_action]
         self.move_towards(state, action, target)
@@ -39,15 +36,5 @@ def sarsa(
     learning_rate: LearningRate = None,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The policy's qualities, for the pairs that were tried."""
-    job = Job(
-        Sarsa,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the policy's Q-values, for the pairs that were tried."""
+    return train(Sarsa, locals(), dict)

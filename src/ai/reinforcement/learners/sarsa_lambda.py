@@ -1,44 +1,38 @@
-"""SARSA(lambda): each surprise also corrects the pairs that led to it, the recent ones most.
+"""SARSA(lambda): each TD error also updates the earlier pairs, and the recent ones most.
 
-    surprise = r + gamma * Q(s', a') - Q(s, a)
-    trace(s, a) <- 1
-    for every pair:  Q <- Q + alpha * surprise * trace,  then  trace <- gamma * lambda * trace
-
-Traces are replaced rather than added up, which keeps large step sizes stable.
-
-The plain version of its nearest kin is `corrections/sarsa_with_update.py`.
+td_error = r + gamma * Q(s', a') - Q(s, a)
+trace(s, a) = 1        (replaced rather than increased, which keeps large step sizes stable)
+for every pair:  Q += alpha * td_error * trace,  and then  trace *= gamma * lambda
 """
 
 from dataclasses import dataclass
 from typing import Unpack
 
 from ai.reinforcement._support import arguments
-from ai.reinforcement.engine.agent import Agent
-from ai.reinforcement.engine.job import Job, LearningRate, Options
-from ai.reinforcement.engine.snapshot import Snapshot
-from ai.reinforcement.engine.storage import Frames, PairTable, frames, per_pair
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.environment_types import Environment
+from ai.reinforcement.learners.agent import Agent, Frames, PairTable, frames, per_pair
 from ai.reinforcement.learners.description import learner
-from ai.reinforcement.mdp_types import Policy, QualitiesMapping, S
+from ai.reinforcement.learners.options import LearningRate, Options
+from ai.reinforcement.learners.training import train
+from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
 
 FADED = 1e-9  # a trace this small is dropped, so that a step need not visit every pair
 
 
 @dataclass(kw_only=True)
 class SarsaLambda(Agent):
-    looks_ahead = True
-    steers = True
+    uses_next_action = True
+    updates_policy = True
 
     lambda_: float
-    traces: PairTable[float] = per_pair(0.0)
+    traces: PairTable = per_pair(0.0)
     traced: Frames = frames()
 
     def learn(
-        self, state: int, action: int, reward: float, next_state: int, next_action: int
+        self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
         target = reward + self.discount * self.qualities[next_state][next_action]
-        surprise = target - self.qualities[state][action]
+        td_error = target - self.qualities[state][action]
         if self.traces[state][action] == 0:
             self.traced.append((state, action, reward, next_state))
         self.traces[state][action] = 1.0
@@ -47,13 +41,13 @@ class SarsaLambda(Agent):
         for index in range(len(self.traced) - 1, -1, -1):
             state, action, _, _ = self.traced[index]
             step_size = self.step_size.at(self.counts[state][action] - 1)
-            self.qualities[state][action] += step_size * surprise * self.traces[state][action]
+            self.qualities[state][action] += step_size * td_error * self.traces[state][action]
             self.make_greedy(state)
             self.traces[state][action] *= self.discount * self.lambda_
             if self.traces[state][action] < FADED:
                 self.drop_trace(index)
 
-    def finish_episode(self, last_state: int, last_action: int) -> None:
+    def finish_episode(self, last_state: State, last_action: Action) -> None:
         while len(self.traced) > 0:
             self.drop_trace(len(self.traced) - 1)
 
@@ -73,17 +67,6 @@ def sarsa_lambda(
     lambda_: float = 0.8,
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
-    """The qualities of the best epsilon-greedy policy. Rewrites `policy.policy_mapping`."""
-    parameters = {"lambda_": arguments.fraction("lambda_", lambda_)}
-    job = Job(
-        SarsaLambda,
-        environment=environment,
-        state_=state_,
-        policy=policy,
-        discount=discount,
-        nb_rounds=nb_episodes_per_state,
-        learning_rate=learning_rate,
-        parameters=parameters,
-        **options,
-    )
-    return train(job, Snapshot.qualities)
+    """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
+    lambda_ = arguments.fraction("lambda_", lambda_)
+    return train(SarsaLambda, locals(), dict)

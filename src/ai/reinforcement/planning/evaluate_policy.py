@@ -11,9 +11,9 @@ import numpy as np
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem, Policy
-from ai.reinforcement.planning.chains import exact_values
 from ai.reinforcement.planning.errors import UnboundedError
-from ai.reinforcement.planning.graph import can_reach, reachable
+from ai.reinforcement.planning.exact.chains import exact_values
+from ai.reinforcement.planning.exact.graph import can_reach, reachable
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.results import Evaluation, in_range, named_qualities, named_values
 from ai.reinforcement.tabular_mdp import TabularMDP, tabulate

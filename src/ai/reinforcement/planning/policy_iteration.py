@@ -19,17 +19,17 @@ import numpy as np
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.planning import undiscounted
-from ai.reinforcement.planning.chains import SPARE, is_precise
-from ai.reinforcement.planning.circuits import Circuits, merged
-from ai.reinforcement.planning.elimination import LEAST_DIGITS, digits_lacking, with_digits
 from ai.reinforcement.planning.errors import PrecisionError, UnsureError
-from ai.reinforcement.planning.horizon import Horizon
-from ai.reinforcement.planning.improvement import Judged, improve_until_stable
+from ai.reinforcement.planning.exact import undiscounted
+from ai.reinforcement.planning.exact.chains import SPARE, is_precise
+from ai.reinforcement.planning.exact.circuits import Circuits, merged
+from ai.reinforcement.planning.exact.elimination import LEAST_DIGITS, digits_lacking, with_digits
+from ai.reinforcement.planning.exact.horizon import Horizon
+from ai.reinforcement.planning.exact.improvement import Judged, improve_until_stable
+from ai.reinforcement.planning.exact.sweeps import sweep_until_sure
+from ai.reinforcement.planning.exact.ties import refuse_swinging, ties_are_harmless
 from ai.reinforcement.planning.model import ROUNDING, Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution, in_range
-from ai.reinforcement.planning.sweeps import sweep_until_sure
-from ai.reinforcement.planning.ties import refuse_swinging, ties_are_harmless
 from ai.reinforcement.tabular_mdp import Indices, TabularMDP, tabulate
 
 NEARLY_1 = 1 - 1e-9

@@ -12,11 +12,11 @@ import numpy as np
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.planning.graph import can_reach
+from ai.reinforcement.planning.exact.graph import can_reach
+from ai.reinforcement.planning.exact.undiscounted import without_traps
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.policy_iteration import solve
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution
-from ai.reinforcement.planning.undiscounted import without_traps
 from ai.reinforcement.tabular_mdp import tabulate
 
 

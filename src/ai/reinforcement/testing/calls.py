@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from inspect import unwrap
 from types import FrameType
 from typing import Any, Self
 
 import pytest
 
-from ai.reinforcement.engine.training import train
 from ai.reinforcement.learners.description import all_learners
+from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.testing.counted_mdp import CountedMDP
 from ai.reinforcement.testing.evidence import Evidence
@@ -56,7 +55,7 @@ class Experiment:
         self._running: FrameType | None = None
         self._claimed: dict[str, Call] = {}  # so that of two equal results, each has its own call
         notebook().is_sampled = True  # it is given its seed
-        functions = {name: unwrap(each.function) for name, each in all_learners().items()}
+        functions = {name: each.function for name, each in all_learners().items()}
         self._learners = {name: each.__code__ for name, each in functions.items()}
         self._setting = ", ".join(f"{name}={value}" for name, value in arguments.items())
         previous = sys.getprofile()

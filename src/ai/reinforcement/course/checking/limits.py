@@ -11,9 +11,9 @@ from time import monotonic, process_time
 
 import psutil
 
+from ai.reinforcement._fast.driver import may_compile_by_itself
 from ai.reinforcement.course.checking import guards
 from ai.reinforcement.course.checking.allowance import Allowance
-from ai.reinforcement.engine.training import may_compile_by_itself
 
 
 @contextmanager

@@ -14,12 +14,12 @@ from ai.reinforcement.course.checking.guards import guarded
 from ai.reinforcement.course.checking.wording import failure_text
 from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.manifest import Course
+from ai.reinforcement.course.player.game import Planner
+from ai.reinforcement.course.player.planners import record_own_planner
+from ai.reinforcement.course.player.recording import Recording
 from ai.reinforcement.experiments.referee import LearnerFailedError, Referee, Whistle
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.learners.description import all_learners
-from ai.reinforcement.playing.game import Planner
-from ai.reinforcement.playing.recording import Recording
-from ai.reinforcement.playing.sweeps import record_own_planner
 from ai.reinforcement.tabular_mdp import TabularMDP
 from ai.reinforcement.testing import shapes
 from ai.reinforcement.testing.verdicts import new_notebook

@@ -10,7 +10,7 @@ from io import BytesIO, StringIO
 from pathlib import Path
 
 from ai.reinforcement._support.writing import DRAFT
-from ai.reinforcement.course.exercise import GENERATED, LESSONS, MANIFEST, PACKAGED, SUITE
+from ai.reinforcement.course.exercise import GENERATED, LESSONS, MANIFEST, PACKAGED, SUITE, WEB
 
 DISTRIBUTION = "ai-reinforcement"
 _PACKAGE = Path(__file__).parents[2]
@@ -20,6 +20,7 @@ def wheel_without_corrections() -> tuple[str, bytes]:
     """Its file name and content. The same package always gives the same bytes."""
     course = [PACKAGED / name for name in (MANIFEST, GENERATED, "tests/__init__.py")]
     course += [*(PACKAGED / SUITE).rglob("*"), *(PACKAGED / LESSONS).rglob("*")]
+    course += [*(PACKAGED / WEB).glob("*.*"), *(PACKAGED / WEB / "src").rglob("*")]
     files = package_files()
     material = contents(PACKAGED, course)
     files |= {f"ai/reinforcement/course/material/{name}": text for name, text in material.items()}
@@ -53,7 +54,7 @@ def package_files() -> dict[str, bytes]:
     """Without the course that it carries."""
     found = []
     for folder, inner, names in os.walk(_PACKAGE):
-        inner[:] = set(inner) - {"material", "node_modules"}
+        inner[:] = set(inner) - {"material"}
         found += [Path(folder, name) for name in names]
     return {f"ai/reinforcement/{name}": text for name, text in contents(_PACKAGE, found).items()}
 

@@ -1,1 +1,0 @@
-"""Rounds, episodes, step limits, progress and compilation, shared by every learner."""
