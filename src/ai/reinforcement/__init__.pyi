@@ -81,9 +81,9 @@ from .planning.backup import quality as quality
 from .planning.best_epsilon_greedy import best_epsilon_greedy as best_epsilon_greedy
 from .planning.errors import PrecisionError as PrecisionError
 from .planning.errors import UnboundedError as UnboundedError
-from .planning.evaluate_policy import chance_of_arriving as chance_of_arriving
 from .planning.evaluate_policy import evaluate_policy as evaluate_policy
-from .planning.evaluate_policy import value_from_starts as value_from_starts
+from .planning.from_starts import chance_of_arriving as chance_of_arriving
+from .planning.from_starts import value_from_starts as value_from_starts
 from .planning.policy_iteration import policy_iteration as policy_iteration
 from .planning.results import Evaluation as Evaluation
 from .planning.results import Solution as Solution

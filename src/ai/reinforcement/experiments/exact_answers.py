@@ -11,11 +11,8 @@ from ai.reinforcement.learners.qlearning import best_tried_actions
 from ai.reinforcement.mdp_types import Branches, PolicyMapping, QualitiesMapping, RandomPolicy
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
-from ai.reinforcement.planning.evaluate_policy import (
-    chance_of_arriving,
-    evaluate_policy,
-    value_from_starts,
-)
+from ai.reinforcement.planning.evaluate_policy import evaluate_policy
+from ai.reinforcement.planning.from_starts import chance_of_arriving, value_from_starts
 from ai.reinforcement.planning.value_iteration import value_iteration
 from ai.reinforcement.policies import EpsilonGreedyPolicy
 from ai.reinforcement.tabular_mdp import MDPFromMapping, TabularMDP, starts_of

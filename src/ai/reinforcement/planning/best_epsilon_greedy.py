@@ -1,9 +1,7 @@
-"""The best policy that keeps exploring: what SARSA and its kin converge to when they steer.
+"""The best policy that keeps exploring: SARSA converges to it when it updates its policy.
 
 Exploration is moved into the MDP: choosing an action there plays it with probability 1 - epsilon,
 and another one otherwise. The optimal policy of that MDP is the mapping sought.
-
-The plain version of its nearest kin is `corrections/value_iteration.py`.
 """
 
 from dataclasses import replace
@@ -14,8 +12,8 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement._support.ragged import owners_of, spans
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.evaluate_policy import evaluate_policy
+from ai.reinforcement.planning.exact.optimum import solve
 from ai.reinforcement.planning.model import Model
-from ai.reinforcement.planning.policy_iteration import solve
 from ai.reinforcement.planning.results import Solution, named_policy
 from ai.reinforcement.policies import EpsilonGreedyPolicy
 from ai.reinforcement.tabular_mdp import tabulate

@@ -106,13 +106,17 @@ class Model:
         qualities += self.rewards
         return qualities
 
+    def highest(self, qualities: Numbers) -> Numbers:
+        """V(s) = max(Q(s, a) for a in actions(s))"""
+        return np.maximum.reduceat(qualities, self.first_pair[:-1])
+
     def greedy(self, qualities: Numbers) -> Indices:
         """The first best pair of each state."""
         firsts = self.first_pair[:-1]
         if self._common_nb_actions:
             actions: Indices = qualities.reshape(-1, self._common_nb_actions).argmax(axis=1)
             return firsts + actions
-        best = np.maximum.reduceat(qualities, firsts)
+        best = self.highest(qualities)
         winners = np.flatnonzero(~(qualities < best[self.owners]))
         return winners[np.searchsorted(winners, firsts)]
 

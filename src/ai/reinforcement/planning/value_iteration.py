@@ -1,41 +1,46 @@
-"""Value iteration: apply the Bellman backup until the values are provably right.
+"""Value iteration: apply the Bellman backup to every state, until no value changes.
 
-    V(s) <- max over a of Q(s, a)        Q(s, a) = r(s, a) + gamma * sum of P(s' | s, a) * V(s')
+Q(s, a) = r(s, a) + gamma * sum(P(s' | s, a) * V(s') for each next state s')
+V(s) = max(Q(s, a) for a in actions(s))
 
-Where sweeps would crawl or can prove nothing, and on small problems, policy iteration finishes the
-work exactly.
-
-The plain version is `corrections/value_iteration.py`.
+Here the tables are arrays. `corrections/value_iteration.py` has the same loop on dicts.
 """
 
 import numpy as np
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
-from ai.reinforcement.planning.exact.graph import can_reach
-from ai.reinforcement.planning.exact.undiscounted import without_traps
+from ai.reinforcement.planning.exact.optimum import solve, solve_around_traps
+from ai.reinforcement.planning.exact.proof import proven_qualities, sweep_budget
 from ai.reinforcement.planning.model import Model
-from ai.reinforcement.planning.policy_iteration import solve
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution
 from ai.reinforcement.tabular_mdp import tabulate
 
 
 @arguments.checks_keywords
+@np.errstate(all="ignore")
 def value_iteration(
     mdp: MDPProblem, discount: float = 1.0, tolerance: float = 1e-9, *, allow_traps: bool = False
 ) -> Solution:
-    """The optimal values to within `tolerance`, and a policy that earns them.
+    """Return the optimal values to within `tolerance`, and a policy that earns them.
 
-    With `allow_traps`, a state that cannot escape paying for ever is worth `-inf`, and is an
-    error only if it is a start.
+    With `allow_traps`, a state that cannot avoid endless costs has the value `-inf`. That is an
+    error only in a start state.
     """
     tolerance = arguments.positive("tolerance", tolerance)
-    model = Model.of(table := tabulate(mdp), discount)
-    if allow_traps and discount == 1 and not can_reach(model, model.is_end).all():
-        safe, pairs, is_doomed = without_traps(model)
-        if not is_doomed[table.start_numbers].any():
-            optimum, qualities = solve(safe, tolerance), np.empty(len(model.rewards))
-            qualities.fill(-np.inf)
-            qualities[pairs] = np.where(is_doomed[safe.owners], -np.inf, optimum.qualities)
-            return LazySolution(table, Optimum(pairs[optimum.policy], qualities))
+    table = tabulate(mdp)
+    model = Model.of(table, discount)
+
+    values = np.zeros(model.nb_states)
+    for _ in range(sweep_budget(model)):
+        new_values = model.highest(model.qualities(values))
+        if (new_values == values).all():
+            break
+        values = new_values
+
+    qualities = proven_qualities(model, values, tolerance)
+    if qualities is not None:
+        return LazySolution(table, Optimum(model.greedy(qualities), qualities))
+    if allow_traps:
+        return LazySolution(table, solve_around_traps(model, table.start_numbers, tolerance))
     return LazySolution(table, solve(model, tolerance))

@@ -29,6 +29,7 @@ from ai.reinforcement.testing.verdicts import Endless
 MAX_OUTPUT = 2_000  # characters for each test
 MAX_MEMORY = 1 << 30
 WATCHED_EVENTS = 3_000  # from the student's first: watching is slow, and work is handed over early
+OPTIMAL_PLANNERS = "value_iteration", "policy_iteration", "best_epsilon_greedy"
 
 
 class TimedOut(Endless):
@@ -123,7 +124,9 @@ _guarded_folders: list[Path] = []
 
 @contextmanager
 def _no_delegation(exercise: Exercise, folder: Path) -> Iterator[None]:
-    off_limits = frozenset(exercise.off_limits)
+    off_limits = set(exercise.off_limits)
+    if "solve" in off_limits:
+        off_limits.update(OPTIMAL_PLANNERS)
     refusals: list[Delegated] = []
     nb_events, prefix = 0, str(folder)
 

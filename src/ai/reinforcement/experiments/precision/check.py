@@ -19,7 +19,8 @@ from ai.reinforcement.learners.description import description_of
 from ai.reinforcement.learners.history import Progress
 from ai.reinforcement.learners.job import Job
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
-from ai.reinforcement.planning.evaluate_policy import evaluate_policy, require_probabilities
+from ai.reinforcement.planning.evaluate_policy import evaluate_policy
+from ai.reinforcement.planning.policy_chain import require_probabilities
 from ai.reinforcement.planning.value_iteration import value_iteration
 from ai.reinforcement.policies import EpsilonGreedyPolicy, PolicyFromMapping
 from ai.reinforcement.tabular_mdp import Floats, TabularMDP

@@ -40,20 +40,21 @@ def is_precise(values: Numbers, errors: Numbers, tolerance: float = PRECISION) -
 
 def exact_values(chain: Model) -> Floats:
     """In floating point if that proves enough, and else in more digits."""
-    complaint = "the policy circles for ever"
     try:
-        return chain_values(chain, complaint).values
+        return chain_values(chain).values
     except UnsureError:
         nb_digits = LEAST_DIGITS
     while True:
         with with_digits(nb_digits):
-            values, errors = chain_values(chain.in_decimals(), complaint)
+            values, errors = chain_values(chain.in_decimals())
             if is_precise(values, errors * SPARE):
                 return values.astype(float)
             nb_digits += digits_lacking(errors)
 
 
-def chain_values(chain: Model, complaint: str) -> Bounded:
+def chain_values(
+    chain: Model, complaint: str = "the policy never terminates, and moves"
+) -> Bounded:
     """`complaint` says in the error what an endless cycle with rewards would mean."""
     is_over = chain.is_end
     if chain.discount == 1:
