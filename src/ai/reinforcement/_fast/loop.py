@@ -3,6 +3,7 @@
 It runs as it is, both in plain Python and compiled. A test checks that the two loops agree.
 """
 
+from bisect import bisect
 from collections.abc import MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -106,8 +107,21 @@ def play_episode(
     Return the state, its action (NO_ACTION if it is over), the steps, and all that is earned.
     """
     is_end, is_new, uses_next_action = world.is_end, starts.is_new, agent.uses_next_action
+    first_pair, first_outcome, last_outcome = (
+        world.first_pair,
+        world.first_outcome,
+        world.last_outcome,
+    )
+    thresholds, next_states, rewards = world.thresholds, world.next_states, world.rewards
+    draws, is_counting = world.draws, world.is_counting
     for step in range(1, nb_steps + 1):
-        next_state, reward = world.move(state, action)
+        pair = first_pair[state] + action
+        outcome, last = first_outcome[pair], last_outcome[pair]
+        if outcome != last:
+            outcome = bisect(thresholds, next(draws), outcome, last)
+        if is_counting:
+            world.seen[outcome] += 1
+        next_state, reward = next_states[outcome], rewards[outcome]
         earned += reward
         has_ended = is_end[next_state]
         if not has_ended and is_new[next_state]:

@@ -3,7 +3,6 @@
 It draws the same numbers as their methods would, and touches neither object until `hand_back`.
 """
 
-from bisect import bisect
 from collections.abc import Iterator, MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -67,24 +66,18 @@ class NumberedWorld:
     is_counting: bool
     seen: MutableSequence[int]  # how often each outcome has come, if it is counting
 
-    def move(self, state: int, action: int) -> tuple[int, float]:
-        pair = self.first_pair[state] + action
-        outcome, last = self.first_outcome[pair], self.last_outcome[pair]
-        if outcome != last:
-            outcome = bisect(self.thresholds, next(self.draws), outcome, last)
-        if self.is_counting:
-            self.seen[outcome] += 1
-        return self.next_states[outcome], self.rewards[outcome]
-
     def choose(self, state: int) -> int:
-        policy = self.policy
-        mapped, nb_actions = policy.policy_mapping.get(state, UNMAPPED), self.nb_actions[state]
+        policy, nb_actions = self.policy, self.nb_actions[state]
+        mapped: int = policy.policy_mapping.get(state, UNMAPPED)
         if not self.lowest_mapped <= mapped < nb_actions:
             self.stuck_at[0] = state
             raise UnplayableError
         if nb_actions == 1:
             return 0
-        return drawn_index(next(self.policy_draws), nb_actions, mapped, policy.epsilons[0])
+        draw, epsilon = next(self.policy_draws), policy.epsilons[0]
+        if mapped != UNMAPPED and draw >= epsilon:  # only for speed: this is the usual case
+            return mapped
+        return drawn_index(draw, nb_actions, mapped, epsilon)
 
 
 class Binding:

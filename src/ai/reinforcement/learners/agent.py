@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
 from itertools import count
-from math import floor, isfinite
+from math import floor, inf, isfinite
 from typing import Any, TypeAlias
 
 from ai.reinforcement.learners.errors import DIVERGED
@@ -81,13 +81,17 @@ class Agent:
 
 def best_action(row: dict[Any, float], draw: float) -> Any:
     """Return the action with the highest Q-value. `draw` chooses among the actions that tie."""
-    highest, best = None, []
+    best, highest, is_tied = None, -inf, False
     for action, quality in row.items():
-        if highest is None or quality > highest:
-            highest, best = quality, [action]
-        elif quality == highest:
-            best.append(action)
-    return best[floor(draw * len(best))]
+        if quality >= highest:
+            is_tied = quality == highest
+            best, highest = action, quality
+    return _drawn_among(row, highest, draw) if is_tied else best
+
+
+def _drawn_among(row: dict[Any, float], highest: float, draw: float) -> Any:
+    tied = [action for action, quality in row.items() if quality == highest]
+    return tied[floor(draw * len(tied))]
 
 
 def tried_qualities(

@@ -62,10 +62,11 @@ class MappedActions:
         return self.numbers[checked(state, self.size)]
 
     def __contains__(self, state: int) -> bool:
-        return bool(self.get(state, UNMAPPED) != UNMAPPED)
+        return bool(self.numbers[checked(state, self.size)] != UNMAPPED)
 
     def __getitem__(self, state: int) -> Item:
-        if (action := self.get(state, UNMAPPED)) == UNMAPPED:
+        action = self.numbers[checked(state, self.size)]
+        if action == UNMAPPED:
             raise IndexError("it looks up a state that is not mapped")
         return action
 
