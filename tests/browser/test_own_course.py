@@ -51,7 +51,7 @@ def test_two_weeks_of_it(page, host, python, tmp_path):
     page.get_by_role("link", name="A detour").click()
     settled(page)
     expect(page.locator("mtr")).to_have_count(2)
-    expect(page.locator(".theatre canvas").first).to_have_css("aspect-ratio", "3 / 1")
+    expect(page.locator(".player canvas").first).to_have_css("aspect-ratio", "3 / 1")
     slides = page.get_by_role("link", name="slides").get_attribute("href")
     assert page.request.get(slides).text() == "slides"
 

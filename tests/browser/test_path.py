@@ -132,11 +132,11 @@ def test_a_quick_drag_paints_every_cell_and_shrinking_loses_none(page, site):
 def test_a_grid_is_played_by_the_keys_and_solved_by_the_sliders(page, site):
     page.goto(f"{site}#/lesson/planning")
     settled(page)
-    page.locator(".theatre").first.focus()
+    page.locator(".player").first.focus()
     for key in "Right", "Down", "Down", "Right", "Right":
         page.keyboard.press(f"Arrow{key}")
     expect(page.get_by_text("Your return: -43, in 5 steps.")).to_be_visible()
-    solved = page.locator(".theatre").last
+    solved = page.locator(".player").last
     before = solved.locator("canvas").screenshot()
     solved.get_by_label("discount").fill("0.9")
     settled(page)

@@ -152,7 +152,7 @@ def test_an_environment_of_the_users_own(tmp_path, monkeypatch):
 
 
 def test_a_problem_prints_itself():
-    assert "'in', 'quit' -> 'out' paying 10" in str(rl.MDPGame())
+    assert "'in', 'quit' -> 'out' with reward 10" in str(rl.MDPGame())
     assert "S . ~ ~" in repr(rl.MDPSwampIsle())
     assert len(repr(rl.MDPMagicTram(2, 10**9)).splitlines()) == 22
 

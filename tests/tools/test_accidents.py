@@ -25,30 +25,33 @@ def check(checker, folder, source, exercise=SARSA):
 
 
 @pytest.mark.parametrize(
-    ("body", "kind", "words"),
+    ("body", "kind", "code"),
     [
-        ("raise NotImplementedError", "not started", "Not started"),
-        ("return {", "syntax error", "never closed"),
-        ("return 1 / 0", "exception", "ZeroDivisionError"),
-        ("return [1]", "wrong type", "a list"),
+        ("raise NotImplementedError", "not started", "not-started"),
+        ("return {", "syntax error", "syntax-error"),
+        ("return 1 / 0", "exception", "exception"),
+        ("return [1]", "wrong type", "wrong-type"),
         (
             "while True: list(environment.yield_frame_in_episode(state_, policy))",
             "endless loop",
-            "Endless",
+            "too-many-one-step-episodes",
         ),
-        pytest.param("while True: pass", "endless loop", "still running", marks=thorough),
-        ("exit()", "exit", "exit()"),
-        ("import os; os._exit(0)", "exit", "exit()"),
-        ("input()", "input", "input()"),
-        (f"import ai.reinforcement as rl; return rl.{CALL}", "handed over", "library"),
-        (f"exec(open({str(CORRECTIONS / 'sarsa.py')!r}).read())", "handed over", "correction"),
-        ("bytearray(2**60)", "out of memory", "memory"),
+        pytest.param("while True: pass", "endless loop", "timed-out", marks=thorough),
+        ("exit()", "exit", "called-exit"),
+        ("import os; os._exit(0)", "exit", "called-exit"),
+        ("input()", "input", "called-input"),
+        (f"import ai.reinforcement as rl; return rl.{CALL}", "handed over", "called-library"),
+        (
+            f"exec(open({str(CORRECTIONS / 'sarsa.py')!r}).read())",
+            "handed over",
+            "called-correction",
+        ),
+        ("bytearray(2**60)", "out of memory", "out-of-memory"),
     ],
 )
-def test_the_message_points_at_the_students_line_alone(checker, tmp_path, body, kind, words):
+def test_the_message_points_at_the_students_line_alone(checker, tmp_path, body, kind, code):
     report = check(checker, tmp_path, HEAD + body + "\n")
-    assert (report.kind, report.score) == (kind, 0)
-    assert words in report_text(report)
+    assert (report.kind, report.code, report.score) == (kind, code, 0)
     assert "sarsa.py:2" in report_text(report)
     assert report_text(report).count(".py:") == 1
 
@@ -87,7 +90,7 @@ def test_what_the_student_printed_is_shown_as_text(checker, tmp_path):
 def test_tables_kept_between_calls_are_pointed_out(checker, tmp_path):
     source = SARSA.correction.replace("defaultdict(float)", "Q").replace("defaultdict(int)", "N")
     report = check(checker, tmp_path, source + "Q, N = defaultdict(float), defaultdict(int)")
-    assert "start afresh" in report_text(report)
+    assert report.code == "state-kept-between-calls"
 
 
 def test_code_that_eats_memory_is_interrupted(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 import pytest
 
-from ai.reinforcement.course.grading.archives import files_of
+from ai.reinforcement.course.archives import files_of
 from ai.reinforcement.course.grading.downloads import Student, split_class
 from ai.reinforcement.course.grading.records import name_apart
 from ai.reinforcement.course.grading.submissions import read_submission

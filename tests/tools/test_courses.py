@@ -1,5 +1,6 @@
 """A course is a folder that an instructor can extend, and that every command takes as it is."""
 
+import json
 import pickle
 import re
 import shutil
@@ -11,6 +12,8 @@ import pytest
 from ai.reinforcement import testing
 from ai.reinforcement.course.checking.report import Kind, Line
 from ai.reinforcement.course.manifest import read_course
+from ai.reinforcement.testing.evidence import Step
+from ai.reinforcement.testing.messages import templates
 
 from .our_course import EXERCISES, ROOT
 
@@ -240,10 +243,8 @@ Path("report").write_bytes(pickle.dumps(check(find_course(Path()), "sarsa", Path
         Kind.WRONG_ANSWER,
         "the last frame is never learned",
     )
-    assert "'a', 'go' -> 'end' paying 1" in failure.evidence.case
-    assert [(update.old, update.target, update.new) for update in failure.evidence.updates] == [
-        (0, 1, 1)
-    ]
+    assert failure.code == "missing-q-value"
+    assert failure.evidence.episodes[0] == [Step("'a'", "'go'", "1", "'end'")]
 
 
 def test_a_report_keeps_its_types_across_processes(checker, tmp_path):
@@ -255,3 +256,20 @@ def test_a_report_keeps_its_types_across_processes(checker, tmp_path):
 
 def test_the_guide_covers_the_testing_package():
     assert [name for name in testing.__all__ if f"`{name}" not in GUIDE] == []
+
+
+def test_the_report_is_printed_as_json(ai_rl, tmp_path, monkeypatch):
+    ai_rl("init", "work", "--exercises", "sarsa")
+    monkeypatch.chdir(tmp_path / "work")
+    write(tmp_path / "work" / "exercises" / "sarsa.py", WRONG + "print('not JSON')\n")
+    status, text = ai_rl("check", "sarsa", "--json")
+    report = json.loads(text)
+    assert (status, report["passed"], report["code"]) == (1, False, "missing-q-value")
+    assert report["mistakes"] == ["the last frame is never learned"]
+
+
+def test_each_message_has_a_text_and_each_text_is_used():
+    package = Path(testing.__file__).parents[1]
+    source = "".join(path.read_text("utf-8") for path in package.rglob("*.py"))
+    assert set(re.findall(r'\bmessage\(\s*"([a-z-]+)"', source)) <= templates().keys()
+    assert [code for code in templates() if f'"{code}"' not in source] == []

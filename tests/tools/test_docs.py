@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import ai.reinforcement as rl
+from ai.reinforcement.course.checking.wording import whole_text
 
 from .our_course import EXERCISES
 
@@ -47,7 +48,7 @@ def test_the_feedback_in_the_readme_is_real(checker, tmp_path):
     source = sarsa.correction.replace("reward + discount * next_quality", "reward + next_quality")
     (folder := tmp_path / "exercises").mkdir()
     (folder / "sarsa.py").write_text(source, encoding="utf-8")
-    assert repr(checker.check(sarsa.name, folder)) in PAGES[ROOT / "README.md"]
+    assert whole_text(checker.check(sarsa.name, folder)) in PAGES[ROOT / "README.md"]
 
 
 def test_every_public_name_is_documented():

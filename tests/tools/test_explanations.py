@@ -1,6 +1,5 @@
 """A wrong solution is shown its own formula, its own control flow, and a small case."""
 
-import re
 from math import inf
 
 import numpy as np
@@ -10,7 +9,7 @@ from ai.reinforcement.course.checking.wording import report_text
 from ai.reinforcement.course.mistakes import edited
 from ai.reinforcement.testing import Wrong, expect
 
-from .our_course import EXERCISES
+from .our_course import EXERCISES, says
 
 TARGET = "target = reward + discount * next_quality"
 BACKUP = "probability * (reward + discount * values[next_state])"
@@ -76,7 +75,7 @@ def test_their_own_formula(check, name, edit, yours, marks):
         marked(formula.yours, formula.your_marks),
         marked(formula.right, formula.right_marks),
     )
-    assert re.search(rf"^Your code computed .*\({name}.py:\d+\)$", repr(report), re.MULTILINE)
+    assert [quote.file for quote in formula.quotes] == [f"{name}.py"]
     assert any(edit[1] in line.source for line in report.failures[0].lines)
     assert len(report_text(report).splitlines()) <= 28
 
@@ -88,38 +87,43 @@ def test_numpy_hides_the_formula_and_the_lines_are_shown_with_their_values(check
         ("(target - qualities[state, action])", "(target - float(qualities[state, action]))"),
         ("from collections", "import numpy as np\nfrom collections"),
     )
-    assert "Your code computed" not in repr(report)
-    assert "then target = 1, reward = 1, discount = 1, next_quality = 2" in repr(report)
+    (failure,) = report.failures
+    assert failure.formula is None
+    values = "target = 1, reward = 1, discount = 1, next_quality = 2"
+    assert any(values in line.note for line in failure.lines)
 
 
 @pytest.mark.parametrize(
-    ("name", "edit", "words"),
+    ("name", "edit", "code", "fields"),
     [
         (
             "value_iteration",
             ("if change < tolerance:", "if change < 2:"),
-            "You stopped after sweep 1, while V('b') was still moving by 1.",
+            "stopped-while-values-move",
+            {"turn": 1, "state": "'b'", "change": 1},
         ),
         (
             "value_iteration",
             ("if change < tolerance:", "if change < 0:"),
-            "The values settled at sweep 2, and the loop went on: look at its stop test.",
+            "values-settled",
+            {"turn": 2},
         ),
         (
             "policy_iteration",
             ("if stable:", "if not stable:"),
-            "The policy settled at turn 1, and the loop went on: look at its stop test.",
-        ),
-        (
-            "qlearning_with_update",
-            (REMAP, REMAP.replace("max", "min")),
-            "After update 1, the qualities of 'a' are {'y': 3, 'z': 0}.\n"
-            "The best action is 'y', but policy.policy_mapping maps it to 'z'",
+            "policy-settled",
+            {"turn": 1},
         ),
     ],
 )
-def test_their_own_control_flow(check, name, edit, words):
-    assert words in repr(check(name, edit))
+def test_their_own_control_flow(check, name, edit, code, fields):
+    assert says(check(name, edit), code, **fields)
+
+
+def test_a_mapping_that_is_not_greedy(check):
+    report = check("qlearning_with_update", (REMAP, REMAP.replace("max", "min")))
+    assert report.code.startswith("mapping-not-greedy")
+    assert "{'y': 3, 'z': 0}" in report.failures[0].message
 
 
 def test_a_case_that_is_large_is_shrunk(check):
@@ -136,7 +140,7 @@ def test_an_odd_state_is_called_odd(check):
             "if held and held.state:\n                learn",
         ),
     )
-    assert "What is odd here: Python finds the state 0 false" in repr(report)
+    assert says(report, "false-name", kind="state", names=0)
 
 
 @pytest.mark.parametrize(
@@ -150,11 +154,11 @@ def test_code_that_draws_gets_the_same_text_each_time(check, draw):
         ("def sarsa(", "DICE = np.random.default_rng()\ndef sarsa("),
     ]
     first, again = check("sarsa", *edits), check("sarsa", *edits)
-    assert (first.passed, repr(first)) == (False, repr(again))
+    assert (first.passed, first) == (False, again)
 
 
 @pytest.mark.parametrize(
-    ("name", "edit", "words"),
+    ("name", "edit", "code"),
     [
         (
             "qlearning",
@@ -162,31 +166,31 @@ def test_code_that_draws_gets_the_same_text_each_time(check, draw):
                 "max(tried, key=lambda candidate: qualities[state, candidate])",
                 "max((qualities[state, a], a) for a in tried)[1]",
             ),
-            "compares actions",
+            "compares-actions",
         ),
         (
             "qlearning_with_update",
             ("1 / counts[state, action] if learning_rate is None else ", ""),
-            "always fixed",
+            "fixed-step-size",
         ),
         (
             "sarsa_with_update",
             ("1 / counts[state, action] if", "0.2 if"),
-            "always fixed",
+            "fixed-step-size",
         ),
-        ("sarsa", (TARGET, f"breakpoint(); {TARGET}"), "breakpoint() is skipped"),
+        ("sarsa", (TARGET, f"breakpoint(); {TARGET}"), "breakpoint-skipped"),
     ],
 )
-def test_a_remark_costs_nothing(check, name, edit, words):
+def test_a_remark_costs_nothing(check, name, edit, code):
     report = check(name, edit)
-    assert (report.score, [words in remark for remark in report.remarks]) == (1, [True])
+    assert (report.score, report.remark_codes) == (1, [code])
 
 
 def test_an_experiment_that_returns_figures_earns_nothing(check):
     figures = "{(3, 'tram'): -7.98 + seed}"
     fake = f"return TramResult(0.2, *[{figures}] * 3, {{6: 'tram'}}, *[{figures}] * 2)"
     report = check("magic_tram", ("environment: ", f"{fake}; environment: "))
-    assert (report.score, "called no learner" in repr(report)) == (0, True)
+    assert (report.score, report.code) == (0, "learner-not-called")
 
 
 def test_an_experiment_may_call_the_students_own_learner(check):
@@ -201,28 +205,32 @@ def test_half_finished_work(checker, tmp_path):
     (tmp_path / "environment.py").write_text(source, encoding="utf-8")
     report = checker.check("environment", tmp_path)
     assert (report.kind, report.functions["is_end_state"]) == ("under way", "passes")
-    assert "Next: format_outcomes_for_choice" in repr(report)
+    assert report.functions["format_outcomes_for_choice"] == "to write"
 
 
 @pytest.mark.parametrize(
-    ("name", "edit", "words"),
+    ("name", "edit", "code"),
     [
         (
             "environment",
             ("not self.actions_from_state(state)", "self.actions_from_state(state) == {}"),
-            "An empty set is not equal to {}",
+            "empty-set-comparison",
         ),
-        ("environment", ("((next_state, reward))", "(Outcome(next_state, reward))"), "plain tuple"),
+        (
+            "environment",
+            ("((next_state, reward))", "(Outcome(next_state, reward))"),
+            "outcome-is-not-a-class",
+        ),
         (
             "frozen_lake",
             ("state, _ = env.reset()\n    for", "state = env.reset()\n    for"),
-            "env.reset() gives a pair",
+            "reset-gives-a-pair",
         ),
-        ("epsilon_greedy", ("list(actions)", "actions"), "list(actions)"),
+        ("epsilon_greedy", ("list(actions)", "actions"), "actions-are-a-set"),
         (
             "model_free_monte_carlo",
             ("reversed(frames)", "reversed(episode)"),
-            "gives a generator",
+            "episode-is-a-generator",
         ),
         pytest.param(
             "sarsa",
@@ -231,13 +239,13 @@ def test_half_finished_work(checker, tmp_path):
                 "from ai.reinforcement import EnvironmentFromMDP, MDPGame, RandomPolicy\n"
                 "sarsa(EnvironmentFromMDP(MDPGame()), 'in', RandomPolicy(), 1, 10**9)\nHINTS = [",
             ),
-            '__name__ == "__main__"',
+            "called-at-import",
             marks=pytest.mark.thorough,
         ),
     ],
 )
-def test_a_python_slip_gets_a_plain_sentence(check, name, edit, words):
-    assert words in " ".join(repr(check(name, edit)).split())
+def test_a_python_error_gets_a_plain_sentence(check, name, edit, code):
+    assert says(check(name, edit), code)
 
 
 def test_expect_compares_infinities_and_arrays():
@@ -249,5 +257,5 @@ def test_expect_compares_infinities_and_arrays():
 
 
 def test_expect_never_shows_two_equal_texts():
-    with pytest.raises(Wrong, match=r"should be 1 at \[30\]\s+but it is 1.0000001"):
+    with pytest.raises(Wrong, match=r"(?s)1 at \[30\].*1.0000001"):
         expect("V", [0] * 30 + [1.0000001], [0] * 30 + [1])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from ai.reinforcement.course.grading import desk
+from ai.reinforcement.course.grading import grading_worker
 from ai.reinforcement.course.grading.confinement import leaks
 from ai.reinforcement.course.grading.grade import grade_class
 from ai.reinforcement.course.grading.likeness import fingerprint
@@ -263,11 +263,11 @@ def test_a_submission_reaches_nothing_but_its_own_files(tmp_path, monkeypatch):
 @pytest.mark.thorough
 def test_without_confinement_grading_needs_a_flag(ai_rl, tmp_path, monkeypatch):
     def refuse(*arguments):
-        raise desk.NotConfinedError("code can still read a file outside")
+        raise grading_worker.NotConfinedError("code can still read a file outside")
 
     hand_in(tmp_path / "class" / "ann", {"sarsa.py": RIGHT})
     with monkeypatch.context() as patches:
-        patches.setattr(desk.Desk, "grade", refuse)
+        patches.setattr(grading_worker.GradingWorker, "grade", refuse)
         code, text = ai_rl("grade", "class", "--out", "out")
     assert (code, "--unconfined" in text, (tmp_path / "out/grades.csv").exists()) == (
         2,

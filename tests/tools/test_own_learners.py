@@ -49,14 +49,14 @@ def test_a_learner_that_steers_is_held_to_the_starts_and_the_cuts(name, path):
     # Each move costs 1, and the goal is out of reach of three.
     corridor, function = rl.MDPGrid("S . . . . G"), runpy.run_path(str(path))[name]
     _, own = compared(corridor, name, function, from_start=True, max_steps=3)
-    assert (own.returns.tolist(), own.nb_cuts) == ([[-3] * 6], 6)
+    assert (own.returns.tolist(), own.nb_truncations) == ([[-3] * 6], 6)
     assert {state for (_, state), _ in own.qualities} <= {0, 1, 2}
 
 
 @pytest.mark.parametrize(("name", "path"), solutions_of("qlearning"))
 def test_a_cut_is_no_end(name, path):
     library, own = compared(TWO_STARTS, name, runpy.run_path(str(path))[name], max_steps=3)
-    assert own.nb_cuts > 0
+    assert own.nb_truncations > 0
     assert own.qualities == pytest.approx(library.qualities)
 
 

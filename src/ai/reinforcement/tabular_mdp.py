@@ -37,6 +37,10 @@ class Arrays(NamedTuple):
     rewards: Floats
 
 
+class ProbabilitiesError(ValueError):
+    """The probabilities of an action do not sum to 1."""
+
+
 class _ByState(dict[Any, frozenset[Any]]):
     def __missing__(self, state: Any) -> frozenset[Any]:
         raise ValueError(f"{state!r} is not a state of this MDP")
@@ -194,7 +198,8 @@ class TabularMDP:
                 raise _fault(self.pairs[pair], f"{name} {numbers[outcome]} {complaint}")
         totals = np.add.reduceat(self.probabilities, self.first_outcome[:-1])
         for pair in np.flatnonzero(abs(totals - 1) > PROBABILITY_SLACK):
-            raise _fault(self.pairs[pair], f"probabilities sum to {totals[pair]:.10g}, not 1")
+            fault = _fault(self.pairs[pair], f"probabilities sum to {totals[pair]:.10g}, not 1")
+            raise ProbabilitiesError(*fault.args)
 
     def _summarise(self) -> None:
         firsts = self.first_outcome[:-1]

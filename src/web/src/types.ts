@@ -91,7 +91,7 @@ export interface Failure {
   evidence: {
     case: string;
     episodes: { state: string; action: string; reward: string; next_state: string }[][];
-    updates: { text: string }[];
+    updates: string[];
     turns: string[];
   } | null;
   formula: Record<"setting" | "yours" | "your_marks" | "right" | "right_marks", string> | null;

@@ -23,7 +23,8 @@ def outline(source: str | bytes) -> list[str] | None:
 
 
 def _statements(node: ast.Module | ast.ClassDef | ast.FunctionDef) -> Iterator[ast.stmt]:
-    for statement in node.body[ast.get_docstring(node) is not None :]:
+    body = node.body if ast.get_docstring(node) is None else node.body[1:]
+    for statement in body:
         if isinstance(statement, ast.ClassDef | ast.FunctionDef):
             yield from _statements(statement)
         elif isinstance(statement, ast.Import | ast.ImportFrom) or _is_answer(statement):

@@ -14,7 +14,7 @@ from ai.reinforcement.course.exercise import (
     Exercise,
     read_statements,
 )
-from ai.reinforcement.course.handout.record import Handout
+from ai.reinforcement.course.handout_record import Handout
 from ai.reinforcement.course.toml_tables import Table
 
 

@@ -21,6 +21,7 @@ import cloudpickle
 from ai.reinforcement.course.checking.checker import Checker
 from ai.reinforcement.course.checking.debugger import from_terminal
 from ai.reinforcement.course.checking.report import Report
+from ai.reinforcement.course.checking.wording import ReadableReport
 from ai.reinforcement.course.exercise import WORK, Exercise
 from ai.reinforcement.course.manifest import find_course
 
@@ -42,16 +43,18 @@ def check(name: str, *definitions: Any) -> Report:
             return checker.check(exercise.name, course.work)
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             (folder := Path(scratch, WORK).resolve()).mkdir()
-            for path in (course.workspace / WORK).glob("*.py") if course.workspace else ():
-                copy(path, folder)
+            if course.workspace:
+                for path in (course.workspace / WORK).glob("*.py"):
+                    copy(path, folder)
             labels = _write(_by_name(exercise, definitions), folder / exercise.file_name)
             report = checker.check(exercise.name, folder)
     for failure in report.failures:
         for line in failure.lines:
             line.file = labels.get(Path(line.file).name, line.file)
-        for quote in failure.formula.quotes if failure.formula else ():
-            quote.file = labels.get(quote.file, quote.file)
-    return report
+        if failure.formula:
+            for quote in failure.formula.quotes:
+                quote.file = labels.get(quote.file, quote.file)
+    return ReadableReport(**vars(report))
 
 
 def _by_name(exercise: Exercise, definitions: tuple[Any, ...]) -> dict[str, Any]:

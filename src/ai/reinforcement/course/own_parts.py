@@ -63,8 +63,9 @@ class Parts:
 
     def credits(self) -> list[str]:
         lines = [f"{whose}: {', '.join(names)}." for whose, names in self._used.items()]
-        advice = "To run it on your own passed exercises, add --mine."
-        return lines + self._notes + [advice] * bool(lines and not self._is_slow)
+        if lines and not self._is_slow:
+            return [*lines, *self._notes, "To run it on your own passed exercises, add --mine."]
+        return lines + self._notes
 
     @contextmanager
     def _standing_in(self, names: dict[str, Any]) -> Iterator[None]:
@@ -116,7 +117,7 @@ class Parts:
             return None, "Run with the library's, as yours is not started"
         if (report := self._check(exercise.name)).kind != Kind.PASSED:
             return None, "Run with the library's, as yours does not pass yet"
-        if given.get("learning_rate", 1) is None and "1/N" in "".join(report.remarks):
+        if given.get("learning_rate", 1) is None and "fixed-step-size" in report.remark_codes:
             return None, "Run with the library's for 1/N, which yours leaves out"
         with patch.dict(vars(rl), self._originals):
             return getattr(solutions.student(exercise, self._folder), name), "Run with yours"

@@ -58,8 +58,9 @@ def run_experiment(
     with Checker(course) if mine else nullcontext() as checker:
         parts = Parts(course, folder, partial(checker.check, folder=folder) if checker else None)
         code = _run(exercise, folder, partial(parts.run, exercise))
-    for line in parts.credits() if not code else []:
-        screens.say(line, "bold")
+    if not code:
+        for line in parts.credits():
+            screens.say(line, "bold")
     return code
 
 

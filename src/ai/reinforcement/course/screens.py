@@ -32,7 +32,7 @@ def show_report(report: Report, *, clear: bool = False) -> None:
     if clear:
         Console().clear()
     for number, (text, style) in enumerate(wording.paragraphs(report)):
-        say("\n" * bool(number) + text, style)
+        say(f"\n{text}" if number else text, style)
 
 
 def terminal() -> Callable[[str], str | None] | None:
@@ -53,16 +53,17 @@ def show_progress(course: Course, reports: Mapping[str, Report]) -> None:
     for number, exercise in enumerate(exercises, start=1):
         if exercise.part != part:
             say(part := exercise.part, "bold")
-        name = "+" * exercise.optional + exercise.name
+        name = f"+{exercise.name}" if exercise.optional else exercise.name
         _say_state(f"{number:2}. {name:24} {exercise.level:13} ", reports[exercise.name])
     if (others := reports.get(OTHER_TESTS)) and (others.nb_tests or not others.passed):
         _say_state(f"{'Other tests':43}", others)
     required = [reports[exercise.name].passed for exercise in exercises if not exercise.optional]
     extra = [reports[exercise.name].passed for exercise in exercises if exercise.optional]
-    also = f" Of the {len(extra)} optional ones (+), {sum(extra)}." * bool(extra)
+    also = f" Of the {len(extra)} optional ones (+), {sum(extra)}." if extra else ""
     say(f"\n{sum(required)} of {len(required)} exercises passed.{also}", "bold")
     if todo := next_exercise(exercises, reports):
-        say(f"Next{' (optional)' * todo.optional}: {todo.title}.")
+        heading = "Next (optional)" if todo.optional else "Next"
+        say(f"{heading}: {todo.title}.")
         kin = (each for each in exercises if each.part == todo.part)
         if lesson_path(course, todo.part) and not any(reports[each.name].passed for each in kin):
             say(f"  First read its lesson: ai-rl lesson {slug(todo.part)}")
@@ -118,9 +119,9 @@ def show_grades(graded: "Graded", course: Course, out: Path) -> None:
     names = {grade.name for grade in grades}
     others = [grade for grade in graded.everyone if grade.name not in names]
     notes[:0] = [f"{grade.name}: {doubt}" for grade in others for doubt in grade.doubts]
-    for note in notes[:MAX_NOTES] + [f"... and {len(notes) - MAX_NOTES} more"] * (
-        len(notes) > MAX_NOTES
-    ):
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more"]
+    for note in notes:
         say(note, "yellow")
     if graded.strays:
         say(f"Left aside, as nobody's submission: {', '.join(graded.strays)}", "yellow")

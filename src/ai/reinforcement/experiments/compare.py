@@ -10,11 +10,9 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement._support.progress import ProgressBar
 from ai.reinforcement.experiments.comparison import Comparison, Performance
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
-from ai.reinforcement.experiments.plan import Plan
+from ai.reinforcement.experiments.plan import Plan, default_settings, make_plan, with_more_rounds
 from ai.reinforcement.experiments.precision.check import Precision
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.sizing import default_settings, make_plan
-from ai.reinforcement.experiments.stopping import patient
 from ai.reinforcement.experiments.surprises import explain_surprises
 from ai.reinforcement.experiments.trial import Trial, run_trial, run_until
 from ai.reinforcement.mdp_types import MDPProblem
@@ -106,7 +104,7 @@ def compare(
         probabilities = targets.table.start_probabilities.tolist()
         comparison.starts = dict(zip(targets.table.starts, probabilities, strict=True))
     if until is not None:
-        plan = plan if rounds is not None else patient(plan, is_live=targets is None)
+        plan = plan if rounds is not None else with_more_rounds(plan, is_live=targets is None)
         comparison.until, comparison.most_rounds = until, plan.rounds
         able = [each for each in performances if not (each.failure or each.setting.function)]
         tasks = [_Task(performance, until, seed) for performance in able for seed in seeds]
@@ -167,7 +165,7 @@ def _fill_in(
     setting = performance.setting
     performance.returns = np.array([trial.returns for trial in trials])
     performance.return_rounds = plan.return_bins()[1:].astype(int).tolist()
-    performance.nb_cuts = sum(trial.nb_cuts for trial in trials)
+    performance.nb_truncations = sum(trial.nb_truncations for trial in trials)
     if targets is None:
         performance.bounds = [trial.precision for trial in trials if trial.precision]
         performance.qualities = {} if setting.target == "model" else trials[0].estimate

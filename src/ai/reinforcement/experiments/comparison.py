@@ -33,7 +33,7 @@ class Performance:
     """Whether the greedy policy is sure to reach an end state."""
     arrival_chances: list[float] = field(default_factory=list)
     """The probability that it does."""
-    nb_cuts: int = 0
+    nb_truncations: int = 0
     """For a user's own function: how many of its episodes were cut."""
     qualities: QualitiesMapping[Any] = field(default_factory=dict)
     """Those of the first seed. For a learned model, those of planning on it."""

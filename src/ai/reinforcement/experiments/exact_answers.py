@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.trial import probabilities_of
 from ai.reinforcement.learners.qlearning import best_tried_actions
 from ai.reinforcement.mdp_types import Branches, PolicyMapping, QualitiesMapping, RandomPolicy
 from ai.reinforcement.planning.best_epsilon_greedy import best_epsilon_greedy
@@ -107,3 +106,12 @@ def _reachable_part(table: TabularMDP) -> dict[Any, dict[Any, Branches]]:
                 choices[action] = Branches.of((to, *numbers) for to, numbers in branches)
                 frontier += [next_state for next_state, _ in choices[action]]
     return model
+
+
+def probabilities_of(model: Any) -> dict[tuple[Any, Any, Any], float]:
+    return {
+        (state, action, next_state): probability
+        for state, choices in model.items()
+        for action, outcomes in choices.items()
+        for next_state, (probability, _) in outcomes.items()
+    }

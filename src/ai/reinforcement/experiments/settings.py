@@ -8,6 +8,7 @@ from typing import Any
 from ai.reinforcement._support import arguments
 from ai.reinforcement._support.text import suggestion
 from ai.reinforcement.learners.description import Aim, Description, all_learners
+from ai.reinforcement.mdp_types import Policy
 
 
 @dataclass
@@ -48,16 +49,36 @@ class Setting:
         own = functions.get(self.learner)
         return [self] if own is None else [self, replace(self, function=own)]
 
+    def call(
+        self,
+        discount: float,
+        environment: Any,
+        start: Any,
+        policy: Policy,
+        rounds: int,
+        **options: Any,
+    ) -> Any:
+        """Call the learner with this setting's arguments. Return its Q-values, or its model."""
+        options |= {name: value for name, value in self.parameters.items() if name != "epsilon"}
+        if self.target != "model":
+            options["discount"] = discount
+        learner = self.function or self.description.function
+        return without_policy(
+            learner(environment, start, policy, nb_episodes_per_state=rounds, **options)
+        )
+
     @property
     def description(self) -> Description:
         return all_learners()[self.learner]
 
     @property
     def accepted(self) -> list[str]:
-        own = list(self.description.defaults)
-        return (
-            own + ["initial_quality"] * (self.target != "model") + ["epsilon"] * self.updates_policy
-        )
+        names = list(self.description.defaults)
+        if self.target != "model":
+            names.append("initial_quality")
+        if self.updates_policy:
+            names.append("epsilon")
+        return names
 
     @property
     def target(self) -> Aim:
@@ -86,8 +107,13 @@ class Setting:
             f"step {value or '1/N'}" if name == "learning_rate" else f"{name} {value}"
             for name, value in self.parameters.items()
         ]
-        details += ["mine"] * (self.function is not None)
+        if self.function is not None:
+            details.append("mine")
         return f"{self.learner} ({', '.join(details)})" if details else self.learner
+
+
+def without_policy(result: Any) -> Any:
+    return result[0] if isinstance(result, tuple | list) else result
 
 
 def parse_value(text: str) -> Any:

@@ -30,7 +30,7 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
     size = hypot(*exact.values()) / sqrt(len(exact))
     is_far = setting.target != "model" and performance.errors[:, -1].mean() > FAR * size
     if is_far and setting.step_size is None and not setting.needs_whole_episodes:
-        circles = ", and circling still looks best" * (None in performance.greedy_values)
+        circles = ", and a loop still looks best" if None in performance.greedy_values else ""
         yield (
             "no bug. At step 1/N the first, poor targets fade very slowly, so the estimates lag"
             f"{circles}. Try --learning-rate 0.2"
@@ -60,10 +60,11 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
 
 
 def _of_own_function(own: Performance, everyone: list[Performance]) -> Iterator[str]:
-    if own.nb_cuts:
+    if own.nb_truncations:
         yield (
-            f"{own.nb_cuts:,} episodes were truncated. If your code takes their last state for a "
-            "terminal one, its Q-values differ from the library's. The exercises do not test this"
+            f"{own.nb_truncations:,} episodes were truncated. If your code takes their last state "
+            "for a terminal one, its Q-values differ from the library's. The exercises do not "
+            "test this"
         )
         if own.setting.description.agent.uses_next_action:
             return  # it never learns the next action, so even a right one is worse

@@ -7,13 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from ai.reinforcement.experiments.exact_answers import probabilities_of
 from ai.reinforcement.experiments.plan import Plan
 from ai.reinforcement.experiments.precision.check import Precision
-from ai.reinforcement.experiments.referee import LearnerFailedError, Offstage, Referee, refereed
-from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.stopping import FinalBound
+from ai.reinforcement.experiments.scheduler import (
+    EpisodeScheduler,
+    LearnerFailedError,
+    run_own_learner,
+)
+from ai.reinforcement.experiments.settings import Setting, without_policy
 from ai.reinforcement.learners.errors import CutEpisodeError, EndlessEpisodeError
 from ai.reinforcement.learners.history import History
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.mdp_types import Policy, RandomPolicy
 from ai.reinforcement.policies import EpsilonGreedyPolicy
 
@@ -23,9 +28,20 @@ class Trial:
     estimate: Any
     errors: list[float]
     returns: list[float]
-    nb_cuts: int = 0
+    nb_truncations: int = 0
     """Counted for a user's own function only."""
     precision: Precision | None = None
+
+
+class FinalBound(Precision):
+    """It looks at the end only, and so never cuts a run short."""
+
+    def __init__(self) -> None:
+        super().__init__(1e-300)
+
+    def begin(self, job: Job) -> int:
+        super().begin(job)
+        return job.nb_rounds
 
 
 def run_trial(plan: Plan, setting: Setting, target: Any, seed: int) -> Trial | str:
@@ -33,10 +49,12 @@ def run_trial(plan: Plan, setting: Setting, target: Any, seed: int) -> Trial | s
     try:
         if setting.function is not None:
             checkpoints = plan.checkpoints(setting) if target else [plan.rounds]
-            runs = [_learn_refereed(plan, setting, seed, rounds) for rounds in checkpoints]
+            runs = [_learn_own(plan, setting, seed, rounds) for rounds in checkpoints]
             errors = _errors(setting, [estimate for estimate, _ in runs], target)
-            estimate, referee = runs[-1]
-            return Trial(estimate, errors, _binned(plan, referee.returns), referee.nb_cuts)
+            estimate, scheduler = runs[-1]
+            return Trial(
+                estimate, errors, _binned(plan, scheduler.returns), scheduler.nb_truncations
+            )
         history = History(plan.checkpoints(setting) if target else [])
         precision = None if target else FinalBound()
         estimate = _learn(plan, setting, seed, plan.rounds, history, precision)
@@ -61,9 +79,9 @@ def run_until(plan: Plan, setting: Setting, precision: Precision, seed: int) -> 
 def estimates_after(plan: Plan, setting: Setting, seed: int, rounds: list[int]) -> list[Any]:
     """The qualities, or the model, that the setting has learned after each number of rounds."""
     if setting.function is not None:
-        return [_learn_refereed(plan, setting, seed, count)[0] for count in rounds]
+        return [_learn_own(plan, setting, seed, count)[0] for count in rounds]
     _learn(plan, setting, seed, max(rounds), history := History(rounds))
-    return [_without_policy(result) for result in history.estimates]
+    return [without_policy(result) for result in history.estimates]
 
 
 def _learn(
@@ -79,60 +97,23 @@ def _learn(
     if not setting.needs_whole_episodes:
         options["max_steps"] = plan.max_steps
     environment, policy = plan.make_environment(seed=seed), _policy(setting, seed)
-    return call_learner(setting, plan.discount, environment, plan.start, policy, rounds, **options)
+    return setting.call(plan.discount, environment, plan.start, policy, rounds, **options)
 
 
-def _learn_refereed(plan: Plan, setting: Setting, seed: int, rounds: int) -> tuple[Any, Referee]:
-    def make_referee(kind: type[Referee]) -> Referee:
+def _learn_own(
+    plan: Plan, setting: Setting, seed: int, rounds: int
+) -> tuple[Any, EpisodeScheduler]:
+    def make_scheduler(kind: type[EpisodeScheduler]) -> EpisodeScheduler:
         environment = plan.make_environment(seed=seed)
         return kind(environment, plan.start, plan.starts, rounds, plan.max_steps, setting)
 
-    def play(referee: Referee, nb_rounds: int) -> Any:
-        referee.admit(policy := _policy(setting, seed))
-        return call_learner(setting, plan.discount, referee, referee.entrance, policy, nb_rounds)
-
-    estimate, referee = refereed(play, make_referee)
-    return on_stage(setting, estimate, referee), referee
-
-
-def on_stage(setting: Setting, estimate: Any, referee: Referee) -> Any:
-    """What was learned of the problem itself, and not of the referee's own states."""
-    if setting.target == "model":
-        model = {state: row for state, row in estimate.items() if not isinstance(state, Offstage)}
-        for row in model.values():
-            row.pop(Offstage.ENTER, None)
-        return model
-    # The 0 that a defaultdict holds for an untried pair would pass for the best quality.
-    return {pair: q for pair, q in estimate.items() if pair in referee.tried}
-
-
-def call_learner(
-    setting: Setting,
-    discount: float,
-    environment: Any,
-    start: Any,
-    policy: Policy,
-    rounds: int,
-    **options: Any,
-) -> Any:
-    """The qualities or the model, from a call with the setting's own arguments."""
-    options |= {name: value for name, value in setting.parameters.items() if name != "epsilon"}
-    if setting.target != "model":
-        options["discount"] = discount
-    learner = setting.function or setting.description.function
-    return _without_policy(
-        learner(environment, start, policy, nb_episodes_per_state=rounds, **options)
-    )
+    return run_own_learner(make_scheduler, lambda _: _policy(setting, seed), plan.discount)
 
 
 def _policy(setting: Setting, seed: int) -> Policy:
     if setting.updates_policy:
         return EpsilonGreedyPolicy({}, setting.epsilon, seed=seed)
     return RandomPolicy(seed=seed)
-
-
-def _without_policy(result: Any) -> Any:
-    return result[0] if isinstance(result, tuple | list) else result
 
 
 def _binned(plan: Plan, returns: Any) -> list[float]:
@@ -151,12 +132,3 @@ def _errors(setting: Setting, estimates: list[Any], target: Any) -> list[float]:
         hypot(*(estimate.get(key, 0) - right for key, right in target.items())) / sqrt(len(target))
         for estimate in estimates
     ]
-
-
-def probabilities_of(model: Any) -> dict[tuple[Any, Any, Any], float]:
-    return {
-        (state, action, next_state): probability
-        for state, choices in model.items()
-        for action, outcomes in choices.items()
-        for next_state, (probability, _) in outcomes.items()
-    }

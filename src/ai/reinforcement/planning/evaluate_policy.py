@@ -9,7 +9,7 @@ import numpy as np
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem, Policy
 from ai.reinforcement.planning.exact.chains import exact_values
-from ai.reinforcement.planning.exact.proof import proven_qualities, sweep_budget
+from ai.reinforcement.planning.exact.verification import proven_qualities, sweep_budget
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.policy_chain import chain_of
 from ai.reinforcement.planning.results import Evaluation, in_range, named_qualities, named_values

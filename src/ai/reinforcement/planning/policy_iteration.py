@@ -17,8 +17,8 @@ from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.errors import UnboundedError, UnsureError
 from ai.reinforcement.planning.exact.chains import chain_values
 from ai.reinforcement.planning.exact.optimum import solve
-from ai.reinforcement.planning.exact.proof import proven_qualities, sweep_budget
 from ai.reinforcement.planning.exact.undiscounted import with_finite_values
+from ai.reinforcement.planning.exact.verification import proven_qualities, sweep_budget
 from ai.reinforcement.planning.model import ROUNDING, Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution
 from ai.reinforcement.tabular_mdp import tabulate

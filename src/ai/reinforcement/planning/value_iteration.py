@@ -11,7 +11,7 @@ import numpy as np
 from ai.reinforcement._support import arguments
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.exact.optimum import solve, solve_around_traps
-from ai.reinforcement.planning.exact.proof import proven_qualities, sweep_budget
+from ai.reinforcement.planning.exact.verification import proven_qualities, sweep_budget
 from ai.reinforcement.planning.model import Model
 from ai.reinforcement.planning.results import LazySolution, Optimum, Solution
 from ai.reinforcement.tabular_mdp import tabulate

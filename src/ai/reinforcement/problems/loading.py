@@ -88,7 +88,8 @@ def _found(name: str, parameters: dict[str, Any]) -> Any:
     if Path(name).is_file():
         return _from_text(Path(name), parameters)
     if all(part.isidentifier() for part in origin.split(".")) and not Path(name).drive:
-        sys.path += [] if str(Path.cwd()) in sys.path else [str(Path.cwd())]
+        if str(Path.cwd()) not in sys.path:
+            sys.path.append(str(Path.cwd()))
         try:
             import_module(origin)
         except Exception as error:
@@ -150,7 +151,8 @@ def _from_python(path: Path, attribute: str, parameters: dict[str, Any]) -> Any:
     if not path.is_file():
         raise ValueError(f"there is no file {path}")
     folder = str(path.resolve().parent)
-    sys.path += [] if folder in sys.path else [folder]
+    if folder not in sys.path:
+        sys.path.append(folder)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*Overriding environment")

@@ -163,8 +163,9 @@ class _Columns:
                 "cost if a positive number is a loss"
             )
         cells = self.named("probability", "reward")
-        for column in cells if self._sheet.separator == "," else ():
-            self._refuse_split_numbers(column, cells[column])
+        if self._sheet.separator == ",":
+            for column in cells:
+                self._refuse_split_numbers(column, cells[column])
         probabilities = read_numbers(cells["probability"], "probability", doubtful_marks="")
         for row in np.flatnonzero((probabilities < 0) | (probabilities > 1 + 1e-6))[:1]:
             problem = f"the probability {cells['probability'][row]} is not from 0 to 1"

@@ -13,9 +13,11 @@ import pytest
 from ai.reinforcement.learners.description import all_learners
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import MDPProblem
+from ai.reinforcement.testing.context import current_test
 from ai.reinforcement.testing.counted_mdp import CountedMDP
 from ai.reinforcement.testing.evidence import Evidence
-from ai.reinforcement.testing.verdicts import Wrong, expect, notebook, same, show
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.verdicts import Wrong, expect, same, show
 
 SETTINGS = {"discount": "discount", "nb_episodes_per_state": "rounds", "learning_rate": "step size"}
 
@@ -54,7 +56,7 @@ class Experiment:
         self.calls: list[Call] = []
         self._running: FrameType | None = None
         self._claimed: dict[str, Call] = {}  # so that of two equal results, each has its own call
-        notebook().is_sampled = True  # it is given its seed
+        current_test().is_sampled = True  # it is given its seed
         functions = {name: each.function for name, each in all_learners().items()}
         self._learners = {name: each.__code__ for name, each in functions.items()}
         self._setting = ", ".join(f"{name}={value}" for name, value in arguments.items())
@@ -89,17 +91,21 @@ class Experiment:
         if found := [call for call in own if same(got, read(call.result), tolerance)]:
             self._claimed[field] = min(found, key=lambda call: call in self._claimed.values())
             return self._claimed[field]
-        verdict = f"{field} should come from {learner}, but "
         others = [call for call in self.calls if _holds(call.result, got)]
         if others:
-            verdict += f"it comes from call {self.calls.index(others[0]) + 1}."
+            number = self.calls.index(others[0]) + 1
+            verdict = message("result-of-other-learner", field=field, learner=learner, call=number)
         elif own:
-            number = self.calls.index(own[0]) + 1
-            given = show(read(own[0].result))
-            verdict = f"{field} should be{where or ' the result'} of call {number}:\n  {given}\n"
-            verdict += f"but you returned\n  {show(got)}"
+            verdict = message(
+                "result-not-of-call",
+                field=field,
+                where=where or " the result",
+                call=self.calls.index(own[0]) + 1,
+                right=show(read(own[0].result)),
+                got=show(got),
+            )
         else:
-            verdict += "that learner played no episode."
+            verdict = message("learner-not-called", field=field, learner=learner)
         observed = field, others[0].learner if others else got if own else None
         raise Wrong(verdict, observed, evidence=self.evidence)
 
@@ -124,17 +130,16 @@ class Experiment:
         for field in fields:
             table = getattr(self.result, field, None)
             if not any(call.has_played and _holds(call.result, table) for call in self.calls):
-                raise Wrong(f"{field} is the result of no learner.", evidence=self.evidence)
+                raise Wrong(message("result-of-no-learner", field=field), evidence=self.evidence)
 
     def expect_seeded(self, again: Self, other: Self, *fields: str) -> None:
         """`again` was run with the same seed, and `other` with another."""
-        why = "Give `seed` to each environment and to each policy that draws."
         for field in fields:
             own, twin, rival = (getattr(each.result, field) for each in (self, again, other))
             if not same(own, twin):
-                raise Wrong(f"Two runs with the same seed give a different {field}.\n{why}")
+                raise Wrong(message("seed-does-not-repeat", field=field))
             if isinstance(own, Mapping) and same(own, rival):
-                raise Wrong(f"Runs with two different seeds give the very same {field}.\n{why}")
+                raise Wrong(message("seed-ignored", field=field))
 
     def _on_event(self, frame: FrameType, event: str, result: Any) -> None:
         if frame is self._running:

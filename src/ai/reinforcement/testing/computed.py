@@ -1,15 +1,16 @@
-"""Judge a function of a few numbers, and show the student's own formula when it is wrong."""
+"""Judge a function of a few numbers, so that the student's own formula can be shown."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from ai.reinforcement.testing.evidence import Formula
-from ai.reinforcement.testing.formulas import own_formula
-from ai.reinforcement.testing.traced import symbol
-from ai.reinforcement.testing.verdicts import FAILURES, Explanation, expect, explained, show
+from ai.reinforcement.testing.context import checking
+from ai.reinforcement.testing.verdicts import expect
 
 Named = Callable[[str, float], float]
+
+
+class FormulaCheck(NamedTuple):
+    got_and_right: Callable[[Named], tuple[Any, Any]]
 
 
 def expect_computed(what: str, got_and_right: Callable[[Named], tuple[Any, Any]]) -> None:
@@ -17,23 +18,5 @@ def expect_computed(what: str, got_and_right: Callable[[Named], tuple[Any, Any]]
 
     After a failure it is called again, with a `named` that makes symbols.
     """
-
-    def explain(error: BaseException) -> Explanation:
-        with suppress(*FAILURES):
-            return Explanation(error, formula=next(_formulas(*got_and_right(symbol), ()), None))
-        return Explanation(error)
-
-    with explained(explain):
+    with checking(FormulaCheck(got_and_right)):
         expect(what, *got_and_right(lambda _, number: number))
-
-
-def _formulas(got: Any, right: Any, keys: tuple[Any, ...]) -> Iterator[Formula]:
-    if isinstance(right, Mapping):
-        for key in right:
-            yield from _formulas(got[key], right[key], (*keys, key)) if key in got else ()
-    elif isinstance(right, list | tuple):
-        for pair in zip(got, right, strict=False):
-            yield from _formulas(*pair, keys)
-    else:
-        what = f"For {', '.join(map(show, keys)) or 'that'}"
-        yield from filter(None, [own_formula(what, got, [right])])

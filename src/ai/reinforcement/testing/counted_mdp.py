@@ -7,8 +7,10 @@ from typing import Any
 
 from ai.reinforcement.mdp_types import MDPMapping, Outcomes
 from ai.reinforcement.tabular_mdp import tabulate
-from ai.reinforcement.testing.oddities import oddities
-from ai.reinforcement.testing.verdicts import Endless, notebook, show
+from ai.reinforcement.testing.context import current_test
+from ai.reinforcement.testing.evidence import edge_case_notes
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.verdicts import Endless, show
 
 MAX_LOOKS = 30_000  # at one state
 MAX_EVALUATIONS = 1_001  # by the library, each of which is slow
@@ -21,13 +23,13 @@ class CountedMDP:
         self.mapping: MDPMapping = problem if isinstance(problem, dict) else _mapping_of(problem)
         self._first_state = next(iter(self.mapping))
         self._looks, self._nb_evaluations = Counter[Any](), 0
-        self._patience = notebook().patience
+        self._patience = current_test().patience
 
     @property
     def states(self) -> list[Any]:
         self._nb_evaluations += sys._getframe(1).f_code is tabulate.__code__
         if self._nb_evaluations > MAX_EVALUATIONS * self._patience:
-            raise Endless(f"a policy was evaluated {MAX_EVALUATIONS:,} times, with no result")
+            raise Endless(message("too-many-evaluations", count=MAX_EVALUATIONS))
         return list(self.mapping)
 
     def __repr__(self) -> str:
@@ -45,7 +47,7 @@ class CountedMDP:
         if state == self._first_state:
             self._looks[what] += 1
             if self._looks[what] > MAX_LOOKS * self._patience:
-                raise Endless(f"state {state!r} was visited {MAX_LOOKS:,} times, with no result")
+                raise Endless(message("too-many-visits", state=repr(state), count=MAX_LOOKS))
 
     def row(self, state: Any, values: Mapping[Any, float], discount: float) -> dict[Any, float]:
         """The right quality of each action of the state, given the values."""
@@ -71,17 +73,19 @@ class CountedMDP:
     def text(self) -> str:
         lines = [
             f"  {show(state)}, {show(action)} -> "
-            + ", or ".join(
-                f"{show(to)} paying {show(r)}" + f" (probability {show(p)})" * (p != 1)
-                for to, (p, r) in outcomes.items()
-            )
+            + ", or ".join(_outcome_text(to, *numbers) for to, numbers in outcomes.items())
             for state, row in self.mapping.items()
             for action, outcomes in row.items()
         ]
         if len(lines) > 10:
             lines[8:] = [f"  ... {len(lines) - 8} more ..."]
         actions = dict.fromkeys(action for row in self.mapping.values() for action in row)
-        return "\n".join(["the MDP", *lines, *oddities(self.states, actions), ""])
+        return "\n".join(["the MDP", *lines, *edge_case_notes(self.states, actions), ""])
+
+
+def _outcome_text(next_state: Any, probability: float, reward: float) -> str:
+    text = f"{show(next_state)} with reward {show(reward)}"
+    return text if probability == 1 else f"{text} (probability {show(probability)})"
 
 
 def _mapping_of(mdp: Any) -> MDPMapping:

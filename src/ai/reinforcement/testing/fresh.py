@@ -4,14 +4,14 @@ from random import Random
 from typing import Any
 
 from ai.reinforcement.mdp_types import MDPMapping
+from ai.reinforcement.testing.context import current_test
 from ai.reinforcement.testing.counted_mdp import CountedMDP
 from ai.reinforcement.testing.recording import Case
-from ai.reinforcement.testing.verdicts import notebook
 
 
 def dice() -> Random:
     """The generator of this test. Outside grading, its seed is 0."""
-    return notebook().dice
+    return current_test().dice
 
 
 def fresh_case(**settings: Any) -> Case:

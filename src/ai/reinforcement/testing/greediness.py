@@ -1,11 +1,13 @@
-"""Judge the policy that a learner returns, or the one that it steers."""
+"""Judge the policy that a learner returns, or the one that it updates."""
 
 from typing import Any, NamedTuple
 
 from ai.reinforcement.testing import oracle
+from ai.reinforcement.testing.context import current_test
 from ai.reinforcement.testing.learner_run import Run
+from ai.reinforcement.testing.messages import message
 from ai.reinforcement.testing.recording import Case
-from ai.reinforcement.testing.verdicts import Wrong, notebook, same, show
+from ai.reinforcement.testing.verdicts import Wrong, same, show
 
 Mapping = dict[Any, Any]
 _NONE = object()
@@ -16,13 +18,14 @@ class _Lapse(NamedTuple):
     row: dict[Any, float]
     mapped: list[Any]  # empty if the state is missing
 
-    def text(self, holder: str) -> str:
+    def fields(self) -> dict[str, str]:
         best = [action for action in self.row if same(self.row[action], max(self.row.values()))]
-        found = f"maps it to {show(self.mapped[0])}" if self.mapped else "has nothing for it"
-        return (
-            f"the qualities of {show(self.state)} are {show(self.row)}.\n"
-            f"The best action is {' or '.join(map(show, best))}, but {holder} {found}."
-        )
+        return {
+            "state": show(self.state),
+            "row": show(self.row),
+            "best": " or ".join(map(show, best)),
+            "mapped": show(self.mapped[0]) if self.mapped else "nothing",
+        }
 
 
 def check_returned_policy(run: Run) -> None:
@@ -32,15 +35,15 @@ def check_returned_policy(run: Run) -> None:
         return _lapses(run.case, mapping, {pair: numbers.get(pair, 0.0) for pair in played})
 
     found = lapses(run.numbers, run.policy_mapping)
-    notebook().replays.append(lambda other: same(lapses(*run.replayed(other)[:2]), found))
+    current_test().replays.append(lambda other: same(lapses(*run.replayed(other)[:2]), found))
     if found:
-        verdict = f"At the end, {found[0].text('the policy that you returned')}"
+        verdict = message("returned-policy-not-greedy", **found[0].fields())
         raise Wrong(verdict, evidence=run.story())
 
 
-def check_steered_policy(run: Run) -> None:
+def check_updated_policy(run: Run) -> None:
     if run.environment.policy.policy_mapping is not run.first_mapping:
-        raise Wrong("policy.policy_mapping is no longer the dict that it was.", "rebound")
+        raise Wrong(message("mapping-replaced"), "rebound")
     mappings = [*run.environment.mappings, run.first_mapping]
     found = _lapses_by_frame(run, mappings)
 
@@ -48,22 +51,23 @@ def check_steered_policy(run: Run) -> None:
         replay = run.replayed(other)[2]
         return same(_lapses_by_frame(run, [*replay.mappings, replay.policy_mapping]), found)
 
-    notebook().replays.append(is_matched_by)
+    current_test().replays.append(is_matched_by)
     for nb_frames, lapses in enumerate(found):
         if lapses:
-            made = [u for u in run.updates if u.due <= nb_frames and u.pair[0] == lapses[0].state]
-            is_last = nb_frames == len(found) - 1
-            when = (
-                "at the end" if is_last else f"when the action of frame {nb_frames + 1} is chosen"
-            )
+            state = lapses[0].state
+            made = [u for u in run.updates if u.due <= nb_frames and u.pair[0] == state]
             evidence = run.story()
-            evidence.updates = [update.arithmetic() for update in made]
-            verdict = f"After update {made[-1].number}, {lapses[0].text('policy.policy_mapping')}"
-            seen = [
-                show(m[lapses[0].state]) if lapses[0].state in m else "nothing" for m in mappings
-            ]
-            history = f"Before each frame and at the end, it held: {', '.join(seen[:16])}."
-            raise Wrong(f"{verdict[:-1]} {when}.\n{history}", evidence=evidence)
+            evidence.updates = [update.text() for update in made]
+            held = [show(each[state]) if state in each else "nothing" for each in mappings[:16]]
+            is_last = nb_frames == len(found) - 1
+            verdict = message(
+                "mapping-not-greedy-at-end" if is_last else "mapping-not-greedy",
+                update=made[-1].number,
+                step=nb_frames + 1,
+                history=", ".join(held),
+                **lapses[0].fields(),
+            )
+            raise Wrong(verdict, evidence=evidence)
 
 
 def _lapses_by_frame(run: Run, mappings: list[Mapping]) -> list[list[_Lapse]]:

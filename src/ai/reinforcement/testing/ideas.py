@@ -11,12 +11,13 @@ from typing import Any, Literal
 from ai.reinforcement.testing.counted_mdp import CountedMDP
 from ai.reinforcement.testing.fresh import dice
 from ai.reinforcement.testing.learner_checks import Learner
+from ai.reinforcement.testing.messages import message
 from ai.reinforcement.testing.recording import Case, RecordingEnvironment
 from ai.reinforcement.testing.shapes import Function, as_model, as_qualities
-from ai.reinforcement.testing.shrinking import Moves
 from ai.reinforcement.testing.verdicts import Wrong, expect, same
 
 NOTHING = 1e-3
+Moves = Mapping[Any, Mapping[Any, Any]]
 Source = Literal["the action played next", "the best next action", "all the next actions"]
 
 
@@ -56,7 +57,7 @@ def steps_seen_ahead(learner: Learner, solution: Any, n: int = 1) -> int:
     before, after = qualities(rewards), qualities([*rewards[:4], 9, *rewards[5:]])
     moved = [pair[0] for pair in after if after[pair] != before.get(pair, 0)]
     if not moved:
-        raise Wrong("What you learn does not depend on the rewards.")
+        raise Wrong(message("rewards-ignored"))
     return int(max(abs(5 - state) for state in moved))
 
 

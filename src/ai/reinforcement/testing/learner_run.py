@@ -3,22 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from math import nan
 from typing import Any
 
 from ai.reinforcement.environment_types import Frame
 from ai.reinforcement.testing import oracle
+from ai.reinforcement.testing.context import current_test
 from ai.reinforcement.testing.evidence import Evidence
+from ai.reinforcement.testing.messages import message
 from ai.reinforcement.testing.recording import Case, RecordingEnvironment, Replay
-from ai.reinforcement.testing.verdicts import Wrong, notebook, same, show
-
-Call = Callable[[Any, Case, Any, Any], tuple[Any, Any]]
+from ai.reinforcement.testing.verdicts import Wrong, same, show
 
 
 class Run:
     def __init__(
         self,
-        call: Call,
+        call: Callable[[Any, Case, Any, Any], tuple[Any, Any]],
         rule: oracle.Rule | None,
         settings: Sequence[str],
         solution: Any,
@@ -28,11 +27,11 @@ class Run:
         self.environment, self.episodes = environment, environment.episodes
         self.case, policy = environment.case, environment.policy
         self.first_mapping = policy.policy_mapping
-        notebook().scene = lambda: environment.evidence(settings)
+        current_test().scene = lambda: environment.evidence(settings)
         self.result, self.policy_mapping = call(solution, self.case, environment, policy)
         self.numbers = self._without_zeros(self.result)
         if not self.episodes:
-            raise Wrong("You played no episode.", "too few", evidence=self.setting())
+            raise Wrong(message("no-episode"), "too few", evidence=self.setting())
 
     @cached_property
     def updates(self) -> list[oracle.Update]:
@@ -49,45 +48,43 @@ class Run:
 
     def check_numbers(self, *suspects: tuple[Any, Any]) -> None:
         """Those pairs are looked at first."""
-        if any(episode[-1].next_state in self.case.moves for episode in self.episodes):
-            verdict = "One of your episodes stops before it reaches an end state."
-            raise Wrong(verdict, evidence=self.environment.evidence(self._settings))
+        if not self.are_episodes_whole:
+            evidence = self.environment.evidence(self._settings)
+            raise Wrong(message("unfinished-episode"), evidence=evidence)
         if self.rule is None:
             self._check_model()
-            return
-        right = {update.pair: update.new for update in self.updates}
+        elif pairs := self.wrong_pairs(*suspects):
+            raise Wrong(self._objection(pairs[0]), evidence=self.story(pairs[0]))
+
+    def wrong_pairs(self, *suspects: tuple[Any, Any]) -> list[tuple[Any, Any]]:
+        """The suspects come first, and then the pairs in the order of their last updates."""
         last_updates = reversed(dict.fromkeys(update.pair for update in reversed(self.updates)))
-        for pair in [*suspects, *last_updates, *self.result]:
-            if not same(self.result.get(pair, 0), right.get(pair, 0)):
-                raise Wrong(self._objection(pair, right), evidence=self.story(pair))
-
-    def _objection(self, pair: tuple[Any, Any], right: oracle.Qualities) -> str:
-        found = show(self.result[pair]) if pair in self.result else "nothing for it"
-        lines = [
-            f"{oracle.name(pair)} should be {show(right.get(pair, 0))}, but you returned {found}."
+        return [
+            pair
+            for pair in dict.fromkeys([*suspects, *last_updates, *self.result])
+            if not same(self.result.get(pair, 0), self._right.get(pair, 0))
         ]
-        for stray in [key for key in self.numbers if key not in right][:1]:
-            number = show(self.numbers[stray])
-            lines += [f"You returned {number} under {show(stray)}, a pair that was never played."]
-        if drawn := [state for state, left in self.environment.policy.unplayed.items() if left]:
-            lines += [
-                f"In {show(drawn[0])} you asked the policy more often than you played: some of "
-                "the actions that you drew\nare not those that were then played."
-            ]
-        return "\n".join(lines)
 
-    def first_wrong(self, evidence: Evidence) -> tuple[float, str]:
-        """The number that the evidence is about, and the target that it implies."""
-        for update in evidence.updates[-1:]:
-            for pair, got in self.result.items():
-                if oracle.name(pair) == update.pair and not same(got, update.new):
-                    target = update.old + (got - update.old) / update.step_size
-                    return got, (
-                        f"If all else is right, your target in the last of these updates was "
-                        f"{show(target)}, not {show(update.target)}."
-                    )
-        right = {update.pair for update in self.updates}
-        return next((got for key, got in self.numbers.items() if key not in right), nan), ""
+    @property
+    def are_episodes_whole(self) -> bool:
+        return not any(episode[-1].next_state in self.case.moves for episode in self.episodes)
+
+    @cached_property
+    def _right(self) -> oracle.Qualities:
+        return {update.pair: update.new for update in self.updates}
+
+    def _objection(self, pair: tuple[Any, Any]) -> str:
+        notes = ""
+        if strays := [key for key in self.numbers if key not in self._right]:
+            number = show(self.numbers[strays[0]])
+            notes += "\n" + message("pair-never-played", number=number, key=show(strays[0]))
+        if drawn := [state for state, left in self.environment.policy.unplayed.items() if left]:
+            notes += "\n" + message("actions-not-played", state=show(drawn[0]))
+        name, right = oracle.name(pair), show(self._right.get(pair, 0))
+        if pair not in self.result:
+            return message("missing-q-value", pair=name, right=right, notes=notes)
+        got = show(self.result[pair])
+        return message("wrong-q-value", pair=name, right=right, got=got, notes=notes)
 
     def _check_model(self) -> None:
         frames = [frame for episode in self.episodes for frame in episode]
@@ -97,8 +94,9 @@ class Run:
             if state not in self.numbers or not same(self.numbers[state], right):
                 found = show(self.numbers[state]) if state in self.numbers else "missing"
                 raise Wrong(
-                    f"{sums}The model of state {show(state)}\n"
-                    f"  should be {show(right)}\n  but it is {found}",
+                    message(
+                        "wrong-model", counts=sums, state=show(state), right=show(right), got=found
+                    ),
                     evidence=self.story(),
                 )
 
@@ -110,7 +108,7 @@ class Run:
         evidence, updates = self.environment.evidence(self._settings), self.updates
         if pair is not None:
             updates = [update for update in updates if update.pair == pair]
-        evidence.updates = [update.arithmetic() for update in updates]
+        evidence.updates = [update.text() for update in updates]
         return evidence
 
     def _without_zeros(self, result: Any) -> Any:

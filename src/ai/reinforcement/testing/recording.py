@@ -12,8 +12,8 @@ from ai.reinforcement.environment_types import Frame, Outcome
 from ai.reinforcement.mdp_types import Policy, merge_outcomes
 from ai.reinforcement.policies import EpsilonGreedyPolicy
 from ai.reinforcement.tabular_mdp import MDPFromMapping
-from ai.reinforcement.testing.evidence import Evidence, Step
-from ai.reinforcement.testing.oddities import oddities
+from ai.reinforcement.testing.evidence import Evidence, Step, edge_case_notes
+from ai.reinforcement.testing.messages import message
 from ai.reinforcement.testing.verdicts import Endless, Wrong, show
 
 MAX_FRAMES = 5_000
@@ -69,18 +69,21 @@ class Case:
             mapping={s(state): a(action) for state, action in self.mapping.items()},
         )
 
-    def oddities(self) -> list[str]:
-        return oddities(self.states, self.actions, pays_ints=self.reward_type is int)
+    def edge_case_notes(self) -> list[str]:
+        return edge_case_notes(self.states, self.actions, has_int_rewards=self.reward_type is int)
 
     def text(self, *settings: str) -> str:
         values = ", ".join(f"{name} = {getattr(self, name)}" for name in ("rounds", *settings))
-        values += f", policy_mapping = {show(self.mapping)}" if self.mapping else ""
+        if self.mapping:
+            values += f", policy_mapping = {show(self.mapping)}"
         lines = [f"Starting from {show(self.start)}, with {values}:"]
         for state, choices in self.moves.items():
             for action, outcomes in choices.items():
-                turns = ", then ".join(f"{show(to)} paying {show(pay)}" for to, pay in outcomes)
+                turns = ", then ".join(
+                    f"{show(to)} with reward {show(pay)}" for to, pay in outcomes
+                )
                 lines.append(f"  {show(state)}, {show(action)} -> {turns}")
-        return "\n".join(lines + self.oddities())
+        return "\n".join(lines + self.edge_case_notes())
 
     def mdp(self) -> MDPFromMapping:
         if (key := repr(self.moves)) in _MDPS:
@@ -115,7 +118,7 @@ class RecordingPolicy(EpsilonGreedyPolicy):
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         self._nb_answers += 1
         if self._nb_answers > 3 * MAX_FRAMES:
-            raise Endless(f"the policy was asked {self._nb_answers - 1:,} times")
+            raise Endless(message("too-many-questions", count=self._nb_answers - 1))
         if state not in self._turns:
             raise ValueError(f"the policy cannot play in {state!r}, which offers no action")
         self.unplayed[state].append(next(self._turns[state]))
@@ -148,19 +151,11 @@ class RecordingEnvironment(EnvironmentFromMDP[Any]):
         if (state, action) not in self._turns:
             raise not_offered(state, action, self.actions_from_state(state))
         if len(self.mappings) >= MAX_FRAMES:
-            text = f"{MAX_FRAMES:,} frames were played, where a few would do"
-            if len({episode[0][:1] for episode in self.episodes}) == 1 == len(self.episodes[-1]):
-                text += f".\nEvery step begins in {show(state)}, wherever the one before it led"
-                if self.episodes[-1][0].next_state not in self.case.moves:
-                    text += ":\neither your state does not move on, or your rounds never stop"
-            raise Endless(text)
+            raise Endless(self._why_endless(state))
         answers = self.policy.unplayed[state]
         if action not in answers:
-            raise Wrong(
-                f"In state {show(state)} you played {show(action)} without getting it from the "
-                "policy.\nEach step asks policy.action_from_state, then draws one outcome.",
-                "bypassed the policy",
-            )
+            verdict = message("policy-not-asked", state=show(state), action=show(action))
+            raise Wrong(verdict, "bypassed the policy")
         del answers[len(answers) - 1 - answers[::-1].index(action)]
         next_state, amount = next(self._turns[state, action])
         reward = self.paid(amount)
@@ -172,6 +167,14 @@ class RecordingEnvironment(EnvironmentFromMDP[Any]):
 
     def paid(self, reward: float) -> float:
         return self.case.reward_type(reward)
+
+    def _why_endless(self, state: Any) -> str:
+        starts, last = {episode[0].state for episode in self.episodes}, self.episodes[-1]
+        if len(starts) > 1 or len(last) > 1:
+            return message("too-many-steps", count=MAX_FRAMES)
+        if last[0].next_state in self.case.moves:
+            return message("too-many-steps-from-one-state", count=MAX_FRAMES, state=show(state))
+        return message("too-many-one-step-episodes", count=MAX_FRAMES, state=show(state))
 
 
 class Replay(EnvironmentFromMDP[Any]):
@@ -188,9 +191,10 @@ class Replay(EnvironmentFromMDP[Any]):
         self._unplayed = {state: iter(row) for state, row in recorded.policy.unplayed.items()}
 
     def yield_frame_in_episode(self, state: Any, policy: Policy) -> Iterator[Frame]:
-        for frame in () if self.is_end_state(state) else next(self._episodes, ()):
-            self.mappings.append(dict(self.policy_mapping))
-            yield frame
+        if not self.is_end_state(state):
+            for frame in next(self._episodes, ()):
+                self.mappings.append(dict(self.policy_mapping))
+                yield frame
 
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         return next(self._unplayed[state])

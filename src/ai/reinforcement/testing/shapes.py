@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
-from ai.reinforcement.testing.traced import Traced
+import numpy as np
+
 from ai.reinforcement.testing.verdicts import WrongType
 
 Function = Callable[..., Any]
@@ -72,4 +73,7 @@ def with_fields(function: Function, result: Any, kind: str, *names: str) -> Any:
 
 
 def _plain(number: Any) -> float:
-    return number if isinstance(number, Traced) else float(number + 0.0)
+    """A subclass of float is kept, because the checker's own numbers record their arithmetic."""
+    if isinstance(number, float) and type(number) not in (float, np.float64):
+        return number
+    return float(number + 0.0)

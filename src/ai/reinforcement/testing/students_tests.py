@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import pytest
 
-from ai.reinforcement.testing.verdicts import Wrong, notebook
+from ai.reinforcement.testing.context import current_test
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.verdicts import Wrong
 
 Test = Callable[[Callable[..., Any]], object]
 FAILURES = (Exception, pytest.fail.Exception)
@@ -32,12 +34,12 @@ def check_students_test(test: Test, name: str, right: Any, wrong: list[WrongSolu
         try:
             test(_learner(solution, name))
         except FAILURES:
-            notebook().trace.append(partial("Caught: {}".format, mistake))
+            current_test().trace.append(partial("Caught: {}".format, mistake))
         else:
             slipped[mistake] = indent(fill(explanation, 74), "    ")
     if slipped:
         listed = "".join(f"\n  - {name}\n{explanation}" for name, explanation in slipped.items())
-        raise Wrong(f"Your test accepts a {name} with any of these mistakes:{listed}")
+        raise Wrong(message("test-accepts-mistakes", name=name, listed=listed))
     _check_accepts(test, name, right)  # again: a test that passes only once catches nothing
 
 
@@ -45,8 +47,8 @@ def _check_accepts(test: Test, name: str, right: Any) -> None:
     try:
         test(_learner(right, name))
     except (AssertionError, pytest.fail.Exception) as error:
-        message = f"Your test rejects the right {name}. Work its numbers out again. {error}"
-        raise Wrong(message.strip()).with_traceback(error.__traceback__) from None
+        verdict = message("test-rejects-right-answer", name=name, error=error)
+        raise Wrong(verdict).with_traceback(error.__traceback__) from None
     except Exception as error:
         error.add_note(f"while your test was running the right {name}")
         raise

@@ -1,20 +1,19 @@
-"""How a test says that an answer is wrong, and what it notes on the way."""
+"""How a test says that an answer is wrong."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from math import isfinite, isnan
 from numbers import Real
-from random import Random
 from reprlib import Repr
 from typing import Any
 
 import numpy as np
 
 from ai.reinforcement._support.ordering import plain
-from ai.reinforcement.testing.evidence import Evidence, Formula, Quote
+from ai.reinforcement.testing.context import current_test
+from ai.reinforcement.testing.evidence import Evidence
+from ai.reinforcement.testing.messages import message
 
 TOLERANCE = 1e-9
 _NUMBER = float, int, Real  # the last is slow to test for
@@ -47,7 +46,9 @@ class WrongType(Wrong):
     def __init__(self, function: Callable[..., Any], wanted: str, returned: object) -> None:
         name = getattr(function, "__name__", "it")
         found = "None" if returned is None else f"a {type(returned).__name__}: {show(returned)}"
-        super().__init__(f"{name} should return {wanted}, but it returned {found}", "wrong type")
+        super().__init__(
+            message("wrong-type", function=name, wanted=wanted, found=found), "wrong type"
+        )
         self.function = function
 
 
@@ -65,68 +66,6 @@ class Remark(BaseException):
 FAILURES = Exception, Wrong, Endless
 
 
-@dataclass
-class Explanation:
-    """What comes of looking into a failure."""
-
-    error: BaseException
-    """On the smallest case that was found."""
-    evidence: Evidence | None = None
-    seen: str = ""
-    """Of the student's control flow."""
-    quotes: list[Quote] = field(default_factory=list)
-    formula: Formula | None = None
-
-
-@dataclass
-class Notebook:
-    """What happened in one test."""
-
-    folder: str | None = None
-    """Of the student's files."""
-    trace: list[Callable[[], str]] = field(default_factory=list)
-    replays: list[Callable[[Any], bool]] = field(default_factory=list)
-    """Each tells if another solution, shown the same frames, does the same."""
-    scene: Callable[[], Evidence] | None = None
-    """What the student's code was last given, to show beside an exception."""
-    explain: Callable[[BaseException], Explanation] = Explanation
-    dice: Random = field(default_factory=lambda: Random(0))
-    """For fresh cases."""
-    patience: float = 1.0
-    """The share of the usual limits that the solution gets. A known mistake gets little."""
-    is_sampled: bool = False
-    """Whether the test has made so many draws that another seed would tell nothing new."""
-
-    def owns(self, file: str) -> bool:
-        return self.folder is not None and file.startswith(self.folder)
-
-
-_notebook: ContextVar[Notebook] = ContextVar("notebook")
-
-
-def notebook() -> Notebook:
-    return _notebook.get(None) or Notebook()
-
-
-@contextmanager
-def new_notebook(folder: str | None = None) -> Iterator[Notebook]:
-    token = _notebook.set(Notebook(folder))
-    try:
-        yield _notebook.get()
-    finally:
-        _notebook.reset(token)
-
-
-@contextmanager
-def explained(explain: Callable[[BaseException], Explanation]) -> Iterator[None]:
-    """Say how to look into a failure of this block. That is done only if somebody will read it."""
-    try:
-        yield
-    except FAILURES:
-        notebook().explain = explain
-        raise
-
-
 @contextmanager
 def unsortable_actions() -> Iterator[None]:
     """Around a test whose actions cannot be sorted, which students need not allow for."""
@@ -135,10 +74,7 @@ def unsortable_actions() -> Iterator[None]:
     except TypeError as error:
         if "not supported between" not in str(error):
             raise
-        raise Remark(
-            "Your code compares actions with each other, as max((quality, action) ...) and sorted "
-            "do. That fails for actions such as 0 and 'x'; max(actions, key=...) never does."
-        ) from error
+        raise Remark(message("compares-actions")) from error
 
 
 def failure_of(check: Callable[..., object], *arguments: Any) -> BaseException | None:
@@ -165,9 +101,9 @@ def expect(
         wanted, found = show(right), show(got)
         if wanted == found:  # rounding or shortening hides the difference
             wanted, found = _first_difference(right, got, tolerance)
-        message = f"{what}\n  should be {about}{wanted}\n  but it is {found}{reason}"
-        raise Wrong(message, (what, got), 2 * tolerance, evidence=evidence)
-    notebook().trace.append(lambda: f"{what}: {show(got)}{reason}")
+        text = message("wrong-value", what=what, right=about + wanted, got=found, why=reason)
+        raise Wrong(text, (what, got), 2 * tolerance, evidence=evidence)
+    current_test().trace.append(lambda: f"{what}: {show(got)}{reason}")
 
 
 def same(first: Any, second: Any, tolerance: float = TOLERANCE) -> bool:
@@ -211,20 +147,10 @@ def _first_difference(first: Any, second: Any, tolerance: float) -> tuple[str, s
 
 
 def show(value: Any) -> str:
-    """A short text for any value, with numbers rounded."""
+    """Return a short text for any value, with numbers rounded."""
     if type(value) in (float, int) or (type(value) is str and len(value) < 80):
         return repr(_rounded(value, 0))
     return re.sub(r" at 0x\w+>", ">", _SHORT.repr(_rounded(value)))
-
-
-def variables_of(source: str, variables: Mapping[str, Any], *, small: bool = False) -> list[str]:
-    """`name = value` for those that a line of code names, and that hold data."""
-    texts = (
-        f"{name} = {show(variables[name])}"
-        for name in dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", source))
-        if isinstance(variables.get(name, ...), Real | Collection | None)
-    )
-    return [text[:160] for text in texts if not small or (len(text) < 40 and "\n" not in text)][:6]
 
 
 def _rounded(value: Any, depth: int = 5) -> Any:

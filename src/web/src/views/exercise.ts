@@ -3,7 +3,7 @@
 import { course } from "../course";
 import { type Child, button, checkbox, fill, h, messageOf, pre } from "../dom";
 import { run, stop } from "../python/client";
-import { sceneTheatre } from "../theatre/scenes";
+import { scenePlayer } from "../player/scenes";
 import type { Exercise, Report } from "../types";
 import { answerIn, codeOf } from "../work/answers";
 import { checkSaved } from "../work/checking";
@@ -92,7 +92,7 @@ export function exercisePage(exercise: Exercise, signal: AbortSignal): HTMLEleme
         { class: "primary", href },
         href === "#/" ? "On to the next part" : `Next: ${after?.name ?? ""}`,
       ),
-      ...(report.scene ? sceneTheatre([report.scene], shown, GLIMPSE) : []),
+      ...(report.scene ? scenePlayer([report.scene], shown, GLIMPSE) : []),
     ];
   }
 

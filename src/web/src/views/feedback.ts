@@ -54,23 +54,14 @@ function failure({ evidence, formula, ...rest }: Failure): Child[] {
     ...rest.lines.map(({ file, number, source, note }) =>
       titled(`${file}, line ${number}`, pre(`${source.trim()}\n${note}`.trim())),
     ),
-    rest.advice &&
-      h("p", { class: "note" }, rest.advice.replace(/try: ai-rl hint \w+/, "take a hint.")),
+    rest.advice && h("p", { class: "note" }, rest.advice),
     titled(rest.test ? `The case: ${rest.test}` : "The case", pre(evidence?.case ?? "")),
     titled(
-      "Frames played",
+      "Episodes played",
       ...episodes.slice(0, SHOWN).map(chain),
       episodes.length > SHOWN && `and ${episodes.length - SHOWN} more episodes`,
     ),
-    titled(
-      "Right updates",
-      pre(
-        evidence?.updates
-          .slice(0, 2 * SHOWN)
-          .map(({ text }) => text)
-          .join("\n") ?? "",
-      ),
-    ),
+    titled("Right updates", pre(evidence?.updates.slice(0, 2 * SHOWN).join("\n") ?? "")),
     titled("Your loop", pre(evidence?.turns.join("\n") ?? "")),
     titled("Your code printed", pre(rest.output)),
   ];
@@ -91,7 +82,7 @@ function chain(episode: NonNullable<Failure["evidence"]>["episodes"][number]): H
   const steps = episode
     .slice(0, 12)
     .flatMap(({ action, reward, next_state }) => [
-      h("span", { class: "arrow" }, h("span", {}, bare(action)), h("span", {}, `pays ${reward}`)),
+      h("span", { class: "arrow" }, h("span", {}, bare(action)), h("span", {}, `reward ${reward}`)),
       state(next_state),
     ]);
   return h("p", { class: "chain" }, state(episode[0]?.state), ...steps, episode.length > 12 && "…");

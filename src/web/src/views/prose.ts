@@ -2,7 +2,7 @@
 
 import { asset } from "../course";
 import { h } from "../dom";
-import { sceneTheatre } from "../theatre/scenes";
+import { scenePlayer } from "../player/scenes";
 import type { Scene } from "../types";
 
 export function prose(html: string, signal: AbortSignal): HTMLElement {
@@ -16,7 +16,7 @@ export function prose(html: string, signal: AbortSignal): HTMLElement {
   }
   for (const place of element.querySelectorAll<HTMLElement>("[data-scenes]")) {
     const scenes = JSON.parse(place.dataset.scenes ?? "[]") as Scene[];
-    place.replaceWith(...sceneTheatre(scenes, signal));
+    place.replaceWith(...scenePlayer(scenes, signal));
   }
   return element;
 }

@@ -3,8 +3,8 @@
 import { course } from "../course";
 import { fill, h, select } from "../dom";
 import { painter } from "../drawing/painter";
-import { PROBLEMS } from "../theatre/settings";
-import { Theatre } from "../theatre/theatre";
+import { PROBLEMS } from "../player/settings";
+import { Player } from "../player/player";
 import { isStarted } from "../work/store";
 
 const MINE = "mine.";
@@ -38,11 +38,11 @@ export function watchPage(query: URLSearchParams, signal: AbortSignal): HTMLElem
       learner: name.replace(MINE, ""),
       mine: name.startsWith(MINE),
     }));
-    const theatre = new Theatre(
+    const player = new Player(
       { problem: chosen.problem, drawing, options: [], discount: 1, cast, mode: "drive" },
       showing.signal,
     );
-    fill(stage, theatre.element);
+    fill(stage, player.element);
   }
 
   function choose(key: keyof typeof usual, value: string): void {

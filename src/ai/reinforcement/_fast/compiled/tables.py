@@ -75,7 +75,7 @@ class MappedActions:
 
 
 @dataclass
-class Transitions:
+class TransitionArray:
     numbers: Array
     first_pair: Array
     first_outcome: Array
@@ -161,11 +161,11 @@ class ArrayStorage:
             self.per_pair(first)
         )
 
-    def per_transition(self, number_type: type[float]) -> Transitions:
+    def per_transition(self, number_type: type[float]) -> TransitionArray:
         table = self._table
         values = np.zeros(len(table.next_states), dtype=number_type)
         in_order = np.lexsort((table.next_states, owners_of(table.first_outcome)))
-        return Transitions(
+        return TransitionArray(
             values,
             table.first_pair,
             table.first_outcome,
@@ -209,11 +209,11 @@ class ArrayStorage:
     def copy_pairs(self, table: Rows) -> Array:
         return table.numbers.copy()
 
-    def copy_transitions(self, table: Transitions) -> Callable[[], Any]:
+    def copy_transitions(self, table: TransitionArray) -> Callable[[], Any]:
         return partial(_as_dict, replace(table, numbers=table.numbers.copy()))
 
 
-def _as_dict(table: Transitions) -> dict[tuple[int, int, int], Any]:
+def _as_dict(table: TransitionArray) -> dict[tuple[int, int, int], Any]:
     seen = np.flatnonzero(table.numbers)
     pairs = owners_of(table.first_outcome)[seen]
     states = owners_of(table.first_pair)[pairs]

@@ -57,8 +57,9 @@ class Code:
             self._add_function(value)
         elif is_dataclass(value):
             self._add_class(value if isinstance(value, type) else type(value))
-            for field in () if isinstance(value, type) else fields(value):
-                self._add_object(getattr(value, field.name))
+            if not isinstance(value, type):
+                for field in fields(value):
+                    self._add_object(getattr(value, field.name))
 
     def _add_class(self, cls: Any) -> None:
         if self._is_new(cls):

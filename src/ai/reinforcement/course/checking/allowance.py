@@ -20,7 +20,9 @@ class Allowance:
         )
         self._used, self._last_look, self._done = 0.0, clock(), progress()
 
-    def fault(self, frame: FrameType | None, *, is_greedy: bool) -> type[BaseException] | None:
+    def fault(
+        self, frame: FrameType | None, *, is_over_memory_limit: bool
+    ) -> type[BaseException] | None:
         """What to raise in that frame, which is the one now running."""
         elapsed, self._last_look = self._clock() - self._last_look, self._clock()
         if self._done != self._progress():
@@ -28,7 +30,13 @@ class Allowance:
         if not self._is_watched(frame):
             return None
         self._used += elapsed
-        return OutOfMemory if is_greedy else TimedOut if self._used > self._seconds else None
+        return (
+            OutOfMemory
+            if is_over_memory_limit
+            else TimedOut
+            if self._used > self._seconds
+            else None
+        )
 
     def _is_watched(self, frame: FrameType | None) -> bool:
         """Whether it is in a file of that prefix, or in what one calls.

@@ -8,20 +8,18 @@ from typing import Any
 
 from ai.reinforcement.course.checking import solutions
 from ai.reinforcement.course.checking.chance import SEEDS, fixed_dice
-from ai.reinforcement.course.checking.debugger import SKIPPED, Debugger
+from ai.reinforcement.course.checking.debugger import Debugger
 from ai.reinforcement.course.checking.diagnosis import PATIENCE, Examiner, Test
 from ai.reinforcement.course.checking.feedback import describe, summary
 from ai.reinforcement.course.checking.guards import Limits, OutOfMemory, TimedOut, guarded
 from ai.reinforcement.course.checking.report import UNWRITTEN, Failure, Kind
 from ai.reinforcement.course.exercise import Exercise
+from ai.reinforcement.course.explaining.explain import explain
+from ai.reinforcement.course.explaining.explanation import Explanation
 from ai.reinforcement.course.toml_tables import CourseError
-from ai.reinforcement.testing.verdicts import (
-    FAILURES,
-    Explanation,
-    Remark,
-    new_notebook,
-    notebook,
-)
+from ai.reinforcement.testing.context import current_test, new_test_context
+from ai.reinforcement.testing.messages import Message, message
+from ai.reinforcement.testing.verdicts import FAILURES, Remark
 
 DIAGNOSED = Kind.WRONG_ANSWER, Kind.EXCEPTION, Kind.ENDLESS_LOOP
 DOUBTED = Kind.WRONG_ANSWER, Kind.EXCEPTION, Kind.WRONG_TYPE, Kind.MISSING
@@ -34,7 +32,7 @@ class Attempt:
     limits: Limits
     debugger: Debugger
     seed: int | None = None
-    """Of the fresh cases, in grading. The tests then go on after a hang."""
+    """It is given in grading, and draws the fresh cases. The tests then go on after a hang."""
     tests: list[Test] = field(default_factory=list)
     """All those that can be run again."""
     remarks: list[str] = field(default_factory=list)
@@ -61,7 +59,9 @@ class Attempt:
         return guarded(exercise, self.folder, self.limits, quiet=quiet, debugger=debugger)
 
     def remarks_so_far(self) -> list[str]:
-        return self.remarks + [SKIPPED] * self.debugger.was_missed
+        if self.debugger.was_missed:
+            return [*self.remarks, message("breakpoint-skipped")]
+        return self.remarks
 
     def load(self) -> solutions.Definitions:
         if self._loaded is None:
@@ -76,22 +76,26 @@ class Attempt:
         self.load()
         for seed in SEEDS:
             self._dice_seed = seed
-            notebook().trace.clear()
-            notebook().dice.seed(self.seed or 0)
+            current_test().trace.clear()
+            current_test().dice.seed(self.seed or 0)
             try:
                 with fixed_dice(seed) as dice, self.guard(quiet=seed > 0, is_watched=is_watched):
                     test()
             except Remark as remark:
-                self.remarks += [] if str(remark) in self.remarks else [str(remark)]
+                text = remark.args[0] if isinstance(remark.args[0], Message) else str(remark)
+                if text not in self.remarks:
+                    self.remarks.append(text)
                 return
             has_drawn = dice.were_thrown or self._has_own_dice
-            if notebook().is_sampled or not (has_drawn and is_repeatable):
+            if current_test().is_sampled or not (has_drawn and is_repeatable):
                 return
 
-    def celebrate(self, achievement: Callable[[solutions.Definitions], tuple[str, str]]) -> None:
+    def run_achievement(
+        self, achievement: Callable[[solutions.Definitions], tuple[str, str]]
+    ) -> None:
         """The verdict is given, and nothing that happens here changes it."""
         with (
-            new_notebook(),
+            new_test_context(),
             suppress(*FAILURES, OutOfMemory),
             fixed_dice(0),
             self.guard(quiet=True),
@@ -120,7 +124,7 @@ class Attempt:
         examiner = Examiner(self.exercise, self.limits, self._dice_seed, self.seed or 0)
         try:
             if failure.kind in DOUBTED and test and (fault := examiner.on_correction(test)):
-                text = f"The correction fails this test too: {summary(fault)}"
+                text = message("correction-fails-too", error=summary(fault))
                 return Failure(Kind.COURSE_FAULT, text, test=title)
             if failure.kind in DIAGNOSED and test and test in self.tests:
                 # An endless loop is slow enough once.
@@ -130,18 +134,18 @@ class Attempt:
                     self._loaded, self.folder, group, others, error
                 )
         except CourseError as fault:
-            failure.advice += f"\n(No mistake can be named, through a fault of the course: {fault})"
+            failure.advice += "\n" + message("mistakes-unavailable", error=fault)
         return failure
 
     def _explained(self, error: BaseException) -> Failure:
-        first, told = notebook(), Explanation(error)
+        first, told = current_test(), Explanation(error)
         with (
-            new_notebook(str(self.folder)) as again,
+            new_test_context(str(self.folder)) as again,
             suppress(*FAILURES, OutOfMemory),
             fixed_dice(self._dice_seed),
             self.guard(quiet=True),
         ):
-            told = first.explain(error)
+            told = explain(first.failed_check, error)
         scene = first.scene if told.error is error else again.scene
         failure = describe(told.error, self.exercise, self.folder, told)
         if failure.kind != Kind.WRONG_ANSWER and scene:

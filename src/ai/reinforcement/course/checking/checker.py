@@ -8,6 +8,7 @@ from typing import Self
 from ai.reinforcement.course.checking.process import Process, StoppedError, as_report
 from ai.reinforcement.course.checking.report import Kind, Report
 from ai.reinforcement.course.manifest import Course
+from ai.reinforcement.testing.messages import message
 
 OTHER_SECONDS = 60.0  # for the tests that belong to no exercise
 
@@ -65,7 +66,7 @@ class Checker:
         try:
             self._process.receive()
         except StoppedError:
-            text = f"The checker cannot start. To see why: python -m {__package__}.worker"
+            text = message("checker-cannot-start", module=f"{__package__}.worker")
             return Report.of(name, Kind.COURSE_FAULT, text)
         exercise = self._course.exercises.get(name)
         seconds = exercise.seconds if exercise else OTHER_SECONDS
@@ -74,4 +75,4 @@ class Checker:
                 self._process.send(self._ask(answer))
             return as_report(answer)
         except StoppedError as stop:
-            return Report.of(name, stop.kind, str(stop))
+            return Report.of(name, stop.kind, stop.text)

@@ -10,6 +10,7 @@ from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.checking.hooks import CourseHooks, asks_for_the_idea
 from ai.reinforcement.course.checking.report import OTHER_TESTS, UNWRITTEN, Failure, Kind, Report
 from ai.reinforcement.course.functions import unwritten
+from ai.reinforcement.testing.messages import code_of, message
 
 
 class Collector:
@@ -29,6 +30,7 @@ class Collector:
         report.trace = printable("\n\n".join(self.hooks.traces))
         if attempt := self.hooks.attempts.get(name):
             report.remarks, report.is_cut = attempt.remarks_so_far(), attempt.is_lost
+            report.remark_codes = [code_of(remark, "remark") for remark in report.remarks]
             report.achievement, report.command = attempt.achievement
             if not attempt.is_lost:
                 report.functions = self._functions(name, attempt.folder)
@@ -58,7 +60,8 @@ class Collector:
         if report.failed:
             kind = Kind.FAILED_TEST if report.when == "call" else _kind_of_error(name)
             failure = self.hooks.failures.get(report.nodeid) or Failure(
-                kind, f"{report.nodeid} fails.\n{last_lines(report.longreprtext)}"
+                kind,
+                message("failed-test", test=report.nodeid, error=last_lines(report.longreprtext)),
             )
             failure.output, kind = printable(report.capstdout + report.capstderr), failure.kind
             self._note(name, failure)

@@ -13,6 +13,7 @@ from ai.reinforcement.course.checking.guards import Limits, no_limits
 from ai.reinforcement.course.checking.hooks import CourseHooks
 from ai.reinforcement.course.checking.report import OTHER_TESTS, Kind, Report
 from ai.reinforcement.course.manifest import Course
+from ai.reinforcement.testing.messages import message
 
 UNUSED_PLUGINS = [
     *("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"),
@@ -45,7 +46,7 @@ def run_pytest(names: list[str], collector: Collector, *plugins: object) -> str:
     course, is_grading = collector.hooks.course, collector.hooks.seed is not None
     paths = course.other_tests() if names == [OTHER_TESTS] else []
     for exercise in (course.exercises[name] for name in names if name != OTHER_TESTS):
-        paths += exercise.test_paths[: None if is_grading else 1]
+        paths += exercise.test_paths if is_grading else exercise.test_paths[:1]
     arguments = [
         *(str(path.relative_to(course.root)) for path in paths),
         *("-c", os.devnull, f"--rootdir={course.root}", f"--confcutdir={course.root}"),
@@ -58,4 +59,4 @@ def run_pytest(names: list[str], collector: Collector, *plugins: object) -> str:
     is_empty = status == pytest.ExitCode.NO_TESTS_COLLECTED and names == [OTHER_TESTS]
     if status == pytest.ExitCode.OK or is_empty:
         return ""
-    return last_lines(errors.getvalue()) or "It has no test."
+    return last_lines(errors.getvalue()) or message("no-test")

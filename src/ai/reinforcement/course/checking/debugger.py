@@ -12,7 +12,6 @@ Ask = Callable[[str], str | None]
 WELCOME = (
     "Stopped at your breakpoint. p NAME prints, n steps, c goes on, q skips all breakpoints.\n"
 )
-SKIPPED = "breakpoint() is skipped, unless you run the check in a terminal."
 
 
 class Debugger:

@@ -16,7 +16,8 @@ from ai.reinforcement.course.checking.guards import Limits, guarded
 from ai.reinforcement.course.checking.solutions import Definitions, known
 from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.mistakes import Mistake, edited, variants_of
-from ai.reinforcement.testing.verdicts import Endless, Remark, Wrong, new_notebook, same
+from ai.reinforcement.testing.context import new_test_context
+from ai.reinforcement.testing.verdicts import Endless, Remark, Wrong, same
 
 Test = Callable[..., None]
 PATIENCE = 1 / 8  # of the time for a test: it only costs a diagnosis if a slow machine runs out
@@ -86,7 +87,7 @@ class Examiner:
         return list(found.pop()) if len(found) == 1 else []
 
     def _watch(self, folder: Path | None, test: Test, solution: Definitions) -> _Behaviour:
-        with new_notebook() as notes, fixed_dice(self.dice_seed):
+        with new_test_context() as notes, fixed_dice(self.dice_seed):
             notes.dice.seed(self.case_seed)
             notes.patience = 1 if folder else PATIENCE
             try:

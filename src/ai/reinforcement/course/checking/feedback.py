@@ -6,25 +6,20 @@ import linecache
 import re
 from dataclasses import replace
 from pathlib import Path
-from textwrap import fill
 from traceback import extract_tb, format_exception_only, walk_tb
 
 import pytest
 
-from ai.reinforcement.course.checking import guards, slips
+from ai.reinforcement.course.checking import guards, python_errors
 from ai.reinforcement.course.checking.report import Failure, Kind, Line
 from ai.reinforcement.course.checking.solutions import Missing
-from ai.reinforcement.course.checking.wording import WIDTH, findings
 from ai.reinforcement.course.exercise import Exercise
+from ai.reinforcement.course.explaining.explanation import Explanation, Quote, variables_of
 from ai.reinforcement.course.toml_tables import CourseError
-from ai.reinforcement.testing.evidence import Quote
-from ai.reinforcement.testing.verdicts import Endless, Explanation, Wrong, WrongType, variables_of
+from ai.reinforcement.testing.messages import Message, message
+from ai.reinforcement.testing.verdicts import Endless, Wrong, WrongType
 
 FATAL = Kind.SYNTAX_ERROR, Kind.OUT_OF_MEMORY, Kind.HANDED_OVER, Kind.EXIT, Kind.INPUT
-PASTED = (
-    "Pasted text often has curly quotes, dashes, tabs or special spaces, which look like the\n"
-    "plain ones. Type this line again, its indentation included."
-)
 
 
 def describe(
@@ -43,18 +38,14 @@ def describe(
         last = failure.lines[-1]
         where = "\n            ".join(variables_of(last.source, frames[-1][0].f_locals))
         last.note = where and f"where {where}"
-        failure.advice = fill(slips.advice_on(summary(error), last.source), WIDTH)
+        failure.advice = python_errors.advice_on(summary(error), last.source)
     is_at_import = len(frames) > 1 and frames[0][0].f_code.co_name == "<module>"
     if is_at_import and frames[0][0].f_globals["__name__"] != "__main__":
-        failure.advice = fill(
-            "Your file makes this call as soon as it is imported. Put your own trials under "
-            '`if __name__ == "__main__":`, where the checker does not run them.',
-            WIDTH,
-        )
+        failure.advice = message("called-at-import")
     if told:
         _add_explanation(failure, told, folder)
     if failure.kind in (Kind.WRONG_ANSWER, Kind.WRONG_TYPE, Kind.EXCEPTION, Kind.ENDLESS_LOOP):
-        _add_suspect_line(failure, folder / exercise.file_name)
+        _add_suspect_line(failure, error, folder / exercise.file_name)
     return failure
 
 
@@ -64,7 +55,7 @@ def _add_explanation(failure: Failure, told: Explanation, folder: Path) -> None:
 
     failure.evidence, quotes = told.evidence or failure.evidence, own(told.quotes)
     if (told.seen or told.formula) and failure.kind == Kind.ENDLESS_LOOP:
-        failure.message = "Endless loop."
+        failure.message = message("endless-loop-explained")
     failure.message = f"{failure.message}\n{told.seen}".rstrip()
     if formula := told.formula:
         first = [Quote(Path(each.file).name, each.line) for each in own(formula.quotes)[:1]]
@@ -73,13 +64,15 @@ def _add_explanation(failure: Failure, told: Explanation, folder: Path) -> None:
     failure.lines = sorted(lines, key=lambda line: (line.file, line.number)) or failure.lines
 
 
-def _add_suspect_line(failure: Failure, path: Path) -> None:
+def _add_suspect_line(failure: Failure, error: BaseException, path: Path) -> None:
     linecache.checkcache(str(path))
-    if found := slips.suspect_line(linecache.getlines(str(path)), findings(failure)):
+    symptoms = f"{failure.kind}\n{failure.code}\n{summary(error)}"
+    if found := python_errors.suspect_line(linecache.getlines(str(path)), symptoms):
         number, advice = found
         line = _line(str(path), number)
-        text = f"Look at {line.file}:{number}\n    {line.source.strip()}\n{fill(advice, WIDTH)}"
-        failure.advice = f"{failure.advice.removesuffix(fill(advice, WIDTH))}\n{text}".strip()
+        source = line.source.strip()
+        text = message("suspect-line", file=line.file, number=number, source=source, advice=advice)
+        failure.advice = f"{failure.advice.removesuffix(advice)}\n{text}".strip()
 
 
 def _failure(error: BaseException, exercise: Exercise, folder: Path, lines: list[Line]) -> Failure:
@@ -87,54 +80,53 @@ def _failure(error: BaseException, exercise: Exercise, folder: Path, lines: list
         case CourseError():
             return Failure(Kind.COURSE_FAULT, str(error))
         case WrongType():
-            return Failure(Kind.WRONG_TYPE, f"Wrong return type: {error}.", *_return(error, folder))
+            return Failure(Kind.WRONG_TYPE, error.verdict, *_return(error, folder))
         case Wrong():
             return Failure(Kind.WRONG_ANSWER, error.verdict, lines, evidence=error.evidence)
         case AssertionError() | pytest.fail.Exception() if not lines:
             # Its message would depend on whether pytest has rewritten the assertion.
             frames = [f for f in extract_tb(error.__traceback__) if "_pytest" not in f.filename]
-            return Failure(Kind.WRONG_ANSWER, f"This does not hold: {frames[-1].line}")
+            return Failure(Kind.WRONG_ANSWER, message("failed-assertion", line=frames[-1].line))
         case NotImplementedError() if lines:
-            advice = f"Read the top of the file, or try: ai-rl hint {exercise.name}"
+            advice = message("read-the-top", name=exercise.name)
             if exercise.is_started(folder):
-                text = "This line of the stub is still there: your code takes its place."
-                return Failure(Kind.UNDER_WAY, text, lines[-1:], advice)
-            text = "Not started: replace this line with your code."
-            return Failure(Kind.NOT_STARTED, text, lines[-1:], advice)
+                return Failure(Kind.UNDER_WAY, message("under-way"), lines[-1:], advice)
+            return Failure(Kind.NOT_STARTED, message("not-started"), lines[-1:], advice)
         case SyntaxError(filename=str(file_name)) if Path(file_name).is_relative_to(folder):
             line = _line(file_name, error.lineno or 1, error.offset)
-            is_pasted = re.search(r"U\+(00A0|20..|2212)|tabs and spaces", error.msg)
-            advice = PASTED if is_pasted else ""
-            return Failure(Kind.SYNTAX_ERROR, f"Syntax error: {error.msg}.", [line], advice)
+            failure = Failure(Kind.SYNTAX_ERROR, message("syntax-error", error=error.msg), [line])
+            if re.search(r"U\+(00A0|20..|2212)|tabs and spaces", error.msg):
+                failure.advice = message("pasted-text")
+            return failure
         case SyntaxError() | ValueError() if not lines and "null bytes" in str(error):
-            text = f"Syntax error: {exercise.file_name} is not plain text. Save it as UTF-8."
-            return Failure(Kind.SYNTAX_ERROR, text)
+            return Failure(Kind.SYNTAX_ERROR, message("not-plain-text", file=exercise.file_name))
         case Missing():
-            return Failure(Kind.MISSING, f"Missing: {error}.")
+            return Failure(Kind.MISSING, error.args[0])
         case guards.TimedOut():
-            text = f"Endless loop? Your code was still running after {exercise.seconds:g} s, here:"
+            text = message("timed-out", seconds=exercise.seconds)
             return Failure(Kind.ENDLESS_LOOP, text, _stuck_at(error, folder) or lines)
+        case Endless(args=[Message() as text]):
+            return Failure(Kind.ENDLESS_LOOP, text, lines)
         case Endless():
-            return Failure(Kind.ENDLESS_LOOP, f"Endless loop: {error}.", lines)
+            return Failure(Kind.ENDLESS_LOOP, message("endless-loop", reason=error), lines)
         case guards.OutOfMemory() | MemoryError():
-            text = f"Out of memory: your code took more than {guards.MAX_MEMORY >> 30} GB."
+            text = message("out-of-memory", gigabytes=guards.MAX_MEMORY >> 30)
             return Failure(Kind.OUT_OF_MEMORY, text, lines)
         case guards.Delegated():
-            text = f"Not your own work: this hands the exercise to {error}. Write it yourself."
-            return Failure(Kind.HANDED_OVER, text, lines)
+            return Failure(Kind.HANDED_OVER, error.args[0], lines)
         case SystemExit():
-            text = "Your code called exit(). It must return its result instead."
-            return Failure(Kind.EXIT, text, lines)
+            return Failure(Kind.EXIT, message("called-exit"), lines)
         case guards.AskedForInput():
-            text = "Your code called input(), but nobody is there to answer while it is checked."
-            return Failure(Kind.INPUT, text, lines)
-    if lines:
-        return Failure(Kind.EXCEPTION, f"Your code raised {summary(error)}", lines)
-    advice = (
-        "Keep the names and parameters of the stub, and return what its annotations say. If you "
-        "do, the test is at fault."
+            return Failure(Kind.INPUT, message("called-input"), lines)
+    failure = Failure(
+        Kind.EXCEPTION,
+        message("exception" if lines else "exception-in-test", error=summary(error)),
+        lines,
+        error_type=type(error).__name__,
     )
-    return Failure(Kind.EXCEPTION, f"Outside your code, the test met {summary(error)}", [], advice)
+    if not lines:
+        failure.advice = message("keep-the-signature")
+    return failure
 
 
 def summary(error: BaseException) -> str:
@@ -156,7 +148,7 @@ def _return(error: WrongType, folder: Path) -> tuple[list[Line], str]:
     returns = [
         n.lineno for n in ast.walk(tree) if isinstance(n, ast.Return) and n.lineno in own_lines
     ]
-    advice = "" if returns else "The function has no return statement."
+    advice = "" if returns else message("no-return-statement")
     return [_line(code.co_filename, max(returns, default=code.co_firstlineno))], advice
 
 

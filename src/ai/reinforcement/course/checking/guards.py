@@ -24,6 +24,7 @@ from typing import Any, NoReturn, TextIO, cast
 from ai.reinforcement.course.checking.debugger import Debugger, breakpoints
 from ai.reinforcement.course.checking.solutions import KNOWN_FILE
 from ai.reinforcement.course.exercise import CORRECTIONS, Exercise
+from ai.reinforcement.testing.messages import message
 from ai.reinforcement.testing.verdicts import Endless
 
 MAX_OUTPUT = 2_000  # characters for each test
@@ -45,7 +46,7 @@ class AskedForInput(BaseException):
 
 
 class Delegated(BaseException):
-    """The work was handed to the library's answer, or to the correction."""
+    """The student's code calls the library's solution, or uses the correction."""
 
 
 Limits = Callable[[float, str], AbstractContextManager[object]]
@@ -133,7 +134,7 @@ def _no_delegation(exercise: Exercise, folder: Path) -> Iterator[None]:
     def on_call(frame: FrameType, event: str, _: object) -> None:
         nonlocal nb_events
         if frame.f_code.co_qualname in off_limits and frame.f_globals["__name__"].startswith("ai."):
-            refusals.append(Delegated("the library's own answer"))
+            refusals.append(Delegated(message("called-library")))
             raise refusals[0]
         nb_events += bool(nb_events or frame.f_code.co_filename.startswith(prefix))
         if nb_events == WATCHED_EVENTS:
@@ -159,12 +160,12 @@ def _listen_to_opened_files() -> None:
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and _guarded_folders and isinstance(arguments[0], str | os.PathLike):
             folder, opened = _guarded_folders[-1], Path(arguments[0]).absolute()
-            home = opened.parents[opened.parent.name == "__pycache__"] if opened.name else opened
+            home = opened.parent.parent if opened.parent.name == "__pycache__" else opened.parent
             if home.name == CORRECTIONS and home != folder:
                 callers = (
                     Path(frame.f_code.co_filename) for frame, _ in walk_stack(sys._getframe())
                 )
                 if any(caller.is_relative_to(folder) for caller in callers):
-                    raise Delegated("the correction")
+                    raise Delegated(message("called-correction"))
 
     sys.addaudithook(on_event)

@@ -23,8 +23,8 @@ from ai.reinforcement.course.checking.wording import failure_text
 from ai.reinforcement.course.exercise import MANIFEST, Exercise
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.mistakes import variants_of
+from ai.reinforcement.testing.context import new_test_context
 from ai.reinforcement.testing.students_tests import KnownSolutions, WrongSolution
-from ai.reinforcement.testing.verdicts import new_notebook
 
 REFERENCES = {"library": solutions.library, "corrections": solutions.correction}
 NOT_FAILURES = KeyboardInterrupt, pytest.skip.Exception, pytest.xfail.Exception
@@ -40,7 +40,7 @@ class CourseHooks:
     keeps_traces: bool = False
     seed: int | None = None
     """Of the fresh cases. It is given in grading only."""
-    celebrates: bool = False
+    runs_achievements: bool = False
     """Whether a pass is followed by the `achievement` function of its test file."""
     failures: dict[str, Failure] = field(default_factory=dict)  # by test
     traces: list[str] = field(default_factory=list)
@@ -119,7 +119,7 @@ class CourseHooks:
             self._fail(item, attempt, None)
         if asks_for_the_idea(item) and not attempt.has_failed:
             pytest.skip("a right answer has the idea")
-        with new_notebook() as notes:
+        with new_test_context() as notes:
             try:
                 test = partial(
                     item.obj, **{name: item.funcargs[name] for name in _parameters(item)}
@@ -141,10 +141,11 @@ class CourseHooks:
         return True
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        for item in session.items[-1:] if self.celebrates and not session.testsfailed else []:
+        if self.runs_achievements and session.items and not session.testsfailed:
+            item = session.items[-1]
             achievement = getattr(getattr(item, "module", None), "achievement", None)
             if achievement and item.path in self._attempts:
-                self._attempts[item.path].celebrate(achievement)
+                self._attempts[item.path].run_achievement(achievement)
 
     def exercise_of(self, path: Path) -> Exercise | None:
         if path not in self._exercises:

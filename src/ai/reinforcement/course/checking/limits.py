@@ -27,9 +27,9 @@ def watchdog(seconds: float, watched: str, progress: Callable[[], int] = int) ->
     def watch() -> None:
         # It strikes again and again, since a bare `except` can swallow one exception.
         while not over.wait(0.05):
-            is_greedy = process.memory_info().rss > ceiling
+            is_over_memory_limit = process.memory_info().rss > ceiling
             frame = sys._current_frames().get(thread_id.value)
-            if fault := allowance.fault(frame, is_greedy=is_greedy):
+            if fault := allowance.fault(frame, is_over_memory_limit=is_over_memory_limit):
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread_id, ctypes.py_object(fault))
 
     threading.Thread(target=watch, daemon=True).start()

@@ -15,14 +15,14 @@ from ai.reinforcement.course.checking.wording import failure_text
 from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.player.game import Planner
-from ai.reinforcement.course.player.planners import record_own_planner
+from ai.reinforcement.course.player.planning import record_own_planner
 from ai.reinforcement.course.player.recording import Recording
-from ai.reinforcement.experiments.referee import LearnerFailedError, Referee, Whistle
+from ai.reinforcement.experiments.scheduler import EpisodeScheduler, LearnerFailedError, StopLearner
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.learners.description import all_learners
 from ai.reinforcement.tabular_mdp import TabularMDP
 from ai.reinforcement.testing import shapes
-from ai.reinforcement.testing.verdicts import new_notebook
+from ai.reinforcement.testing.context import new_test_context
 
 SECONDS = 4.0  # without playing a step
 Limits = Callable[..., AbstractContextManager[object]]  # those of `guarded`, which take `progress`
@@ -39,12 +39,12 @@ class OwnLearner:
     seed: int | None = None
     """Of whatever the student's code draws from."""
 
-    def __call__(self, referee: Referee, *arguments: Any, **options: Any) -> Any:
-        with self._loaded(lambda: referee.nb_steps) as function:
-            return self._plain(function, function(referee, *arguments, **options))
+    def __call__(self, scheduler: EpisodeScheduler, *arguments: Any, **options: Any) -> Any:
+        with self._loaded(lambda: scheduler.nb_steps) as function:
+            return self._plain(function, function(scheduler, *arguments, **options))
 
     def record_planner(self, recording: Recording, table: TabularMDP) -> None:
-        with self._loaded(int) as function, new_notebook(str(self.folder)):
+        with self._loaded(int) as function, new_test_context(str(self.folder)):
             record_own_planner(recording, table, function)
 
     @contextmanager
@@ -57,7 +57,7 @@ class OwnLearner:
                 guarded(exercise, folder, partial(self.limits, progress=progress), quiet=True),
             ):
                 yield getattr(solutions.student(exercise, folder), self.name)
-        except (KeyboardInterrupt, Whistle, LearnerFailedError):
+        except (KeyboardInterrupt, StopLearner, LearnerFailedError):
             raise
         except BaseException as error:
             raise LearnerFailedError(failure_text(describe(error, exercise, folder))) from None

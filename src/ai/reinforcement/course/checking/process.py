@@ -14,6 +14,7 @@ import dacite
 import psutil
 
 from ai.reinforcement.course.checking.report import Kind, Report
+from ai.reinforcement.testing.messages import message
 
 # The last resort, for code that the limits inside the process cannot interrupt.
 MAX_MEMORY = 2 << 30
@@ -26,13 +27,12 @@ SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
 }
-CRASH = "Your code ended the whole Python process before the tests were over."
 
 
 class StoppedError(Exception):
-    def __init__(self, kind: Kind = Kind.CRASH, text: str = CRASH) -> None:
-        super().__init__(text)
-        self.kind = kind
+    def __init__(self, kind: Kind = Kind.CRASH, text: str = "") -> None:
+        self.kind, self.text = kind, text or message("crash")
+        super().__init__(self.text)
 
 
 class Process:
@@ -52,9 +52,9 @@ class Process:
             errors="replace",
         )
 
-    def send(self, message: object) -> None:
+    def send(self, value: object) -> None:
         with suppress(OSError):
-            print(json.dumps(message), file=self._popen.stdin, flush=True)
+            print(json.dumps(value), file=self._popen.stdin, flush=True)
 
     def receive(self, seconds: float | None = None) -> Any:
         """Without `seconds`, no student's code is running, and there is no limit."""
@@ -67,12 +67,11 @@ class Process:
                 if busy > last_busy + 0.5:
                     last_busy, last_active = busy, monotonic()
                 if memory > MAX_MEMORY:
-                    text = f"Out of memory: your code took more than {MAX_MEMORY >> 30} GB."
+                    text = message("out-of-memory", gigabytes=MAX_MEMORY >> 30)
                     raise StoppedError(Kind.OUT_OF_MEMORY, text)
                 is_stuck = monotonic() - last_active > IDLE_SECONDS
                 if is_stuck or busy - first_busy > BUSY_FACTOR * seconds + 4:
-                    text = "Endless loop? Your code ran or waited so long that it was stopped."
-                    raise StoppedError(Kind.ENDLESS_LOOP, text)
+                    raise StoppedError(Kind.ENDLESS_LOOP, message("stopped"))
             return json.loads(line.result())
         raise StoppedError
 

@@ -1,10 +1,14 @@
 """What a check finds, as plain data. The terminal, pytest and the grader each render it."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from typing import Any
 
+from ai.reinforcement.course.explaining.explanation import Formula
 from ai.reinforcement.course.mistakes import Mistake
-from ai.reinforcement.testing.evidence import Evidence, Formula
+from ai.reinforcement.testing.evidence import Evidence
+from ai.reinforcement.testing.messages import code_of
 
 OTHER_TESTS = "other tests"  # the name of the report on the tests that belong to no exercise
 
@@ -37,7 +41,7 @@ UNWRITTEN = Kind.NOT_STARTED, Kind.UNDER_WAY
 
 @dataclass
 class Line:
-    """Of the student's own code."""
+    """A line of the student's own code."""
 
     file: str
     number: int
@@ -61,9 +65,17 @@ class Failure:
     """Whether it costs the whole exercise."""
     output: str = ""
     """What the student's code printed in that test."""
+    code: str = ""
+    """The code of its message in `testing/messages.toml`, or else its kind, with hyphens."""
+    error_type: str = ""
+    """The name of the exception that the student's code raised, if it raised one."""
+
+    def __post_init__(self) -> None:
+        self.code = self.code or code_of(self.message, self.kind.replace(" ", "-"))
+        self.message = str(self.message)
 
 
-@dataclass(repr=False)
+@dataclass
 class Report:
     name: str
     nb_passed: int = 0
@@ -76,6 +88,7 @@ class Report:
     is_cut: bool = False
     """Whether a failure kept the later tests from running."""
     remarks: list[str] = field(default_factory=list)
+    remark_codes: list[str] = field(default_factory=list)
     functions: dict[str, str] = field(default_factory=dict)
     """How each function of the stub stands."""
     achievement: str = ""
@@ -85,12 +98,6 @@ class Report:
     output: str = ""
     """What the code printed, in the first test that it passed and printed in."""
 
-    def __repr__(self) -> str:
-        """It is what a notebook shows."""
-        from ai.reinforcement.course.checking.wording import paragraphs
-
-        return "\n\n".join(text for text, _ in paragraphs(self))
-
     @classmethod
     def of(cls, name: str, kind: Kind, message: str = "") -> "Report":
         return cls(name, failures=[Failure(kind, message)])
@@ -98,6 +105,10 @@ class Report:
     @property
     def kind(self) -> Kind:
         return self.failures[0].kind if self.failures else Kind.PASSED
+
+    @property
+    def code(self) -> str:
+        return self.failures[0].code if self.failures else "passed"
 
     @property
     def passed(self) -> bool:
@@ -111,3 +122,10 @@ class Report:
     def score(self) -> float:
         """The share of the tests that pass, rounded down to the hundredth."""
         return 100 * self.nb_passed // max(self.nb_tests, 1) / 100
+
+    def as_data(self) -> dict[str, Any]:
+        """Return what `ai-rl check --json` prints. JSON has no NaN, so None takes its place."""
+        summary = {"passed": self.passed, "kind": self.kind, "code": self.code}
+        text = json.dumps(summary | {"mistakes": self.mistakes} | asdict(self))
+        data: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
+        return data

@@ -11,6 +11,7 @@ from typing import Any
 
 from ai.reinforcement.course.exercise import WORK, Exercise
 from ai.reinforcement.course.toml_tables import CourseError
+from ai.reinforcement.testing.messages import message
 
 KNOWN_FILE = "<solution>"
 
@@ -30,7 +31,7 @@ class Definitions:
 
     def __getattr__(self, name: str) -> Any:
         if not hasattr(self._module, name):
-            raise Missing(f"{self._exercise.file_name} must define {name}, under that very name")
+            raise Missing(message("missing-name", file=self._exercise.file_name, name=name))
         return getattr(self._module, name)
 
 
@@ -63,8 +64,7 @@ def student(exercise: Exercise, folder: Path) -> Definitions:
     """Call this within `importing_from(folder)`."""
     if not (folder / exercise.file_name).is_file():
         raise Missing(
-            f"there is no {exercise.file_name} in {folder.name}. "
-            f"To get its stub, run `ai-rl reset {exercise.name}`"
+            message("missing-file", file=exercise.file_name, folder=folder.name, name=exercise.name)
         )
     return Definitions(import_module(f"{WORK}.{exercise.name}"), exercise)
 

@@ -1,6 +1,6 @@
 """A report as text. There is one wording, whoever shows it."""
 
-from textwrap import fill
+from textwrap import TextWrapper, fill
 
 from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.checking.report import UNWRITTEN, Failure, Kind, Line, Report
@@ -12,8 +12,19 @@ HEADLINES = {
 WIDTH = 78
 
 
+class ReadableReport(Report):
+    """A notebook shows it as a terminal would."""
+
+    def __repr__(self) -> str:
+        return whole_text(self)
+
+
+def whole_text(report: Report) -> str:
+    return "\n\n".join(text for text, _ in paragraphs(report))
+
+
 def paragraphs(report: Report) -> list[tuple[str, str]]:
-    """All that a student reads of a check, each with its style."""
+    """Return all that a student reads of a check, each with its style."""
     count = f" ({report.nb_passed} of {report.nb_tests} tests pass)"
     count = count if report.nb_passed and not report.is_cut else ""
     if report.passed:
@@ -21,7 +32,8 @@ def paragraphs(report: Report) -> list[tuple[str, str]]:
     else:
         verdict = ("under way" if report.kind == Kind.UNDER_WAY else "FAILED") + count, "bold red"
     found = [(report.trace, ""), (f"{report.name}: {verdict[0]}", verdict[1])]
-    for first in report.failures[:1]:
+    if report.failures:
+        first = report.failures[0]
         found += [
             (functions_text(report), ""),
             (first.output and f"Your code printed:\n{first.output.rstrip()}", "dim"),
@@ -29,7 +41,8 @@ def paragraphs(report: Report) -> list[tuple[str, str]]:
             (likely_mistakes(first), "yellow"),
         ]
     found += [(f"In a later test: {failure_text(later)}", "") for later in report.failures[1:]]
-    found += [(remarks_text(report.remarks), "cyan")] if report.passed else []
+    if report.passed:
+        found.append((remarks_text(report.remarks), "cyan"))
     watch = report.command and f"\nSee it: {report.command}"
     found += [(printable(fill(report.achievement, WIDTH) + watch), "green")]
     return [paragraph for paragraph in found if paragraph[0]]
@@ -47,10 +60,10 @@ def findings(failure: Failure) -> str:
     parts = [
         HEADLINES.get(failure.kind),
         failure.evidence.text() if failure.evidence else None,
-        failure.message,
+        _wrapped(failure.message),
         failure.formula.text() if failure.formula else None,
         *map(_quoted, failure.lines),
-        failure.advice,
+        _wrapped(failure.advice),
         failure.test and f"(Test: {failure.test}.)",
     ]
     return printable("\n".join(filter(None, parts)))
@@ -72,6 +85,13 @@ def functions_text(report: Report) -> str:
 
 def remarks_text(remarks: list[str]) -> str:
     return "\n".join(fill(f"Remark, at no cost: {remark}", WIDTH) for remark in remarks)
+
+
+def _wrapped(text: str) -> str:
+    """Indented lines hold code or values, and are left as they are."""
+    wrapper = TextWrapper(WIDTH, break_long_words=False, break_on_hyphens=False)
+    lines = text.split("\n")
+    return "\n".join(line if line.startswith(" ") else wrapper.fill(line) for line in lines)
 
 
 def _quoted(line: Line) -> str:

@@ -16,6 +16,7 @@ from ai.reinforcement.course.checking.feedback import summary
 from ai.reinforcement.course.checking.limits import watchdog
 from ai.reinforcement.course.checking.report import Kind, Report
 from ai.reinforcement.course.manifest import read_course
+from ai.reinforcement.testing.messages import message
 
 
 def private_streams() -> tuple[TextIO, TextIO]:
@@ -50,7 +51,9 @@ def main() -> None:
                 course, name, Path(folder), limits=watchdog, trace=trace, ask=keyboard, seed=seed
             )
         except Exception as error:
-            report = Report.of(name, Kind.COURSE_FAULT, f"The checker met {summary(error)}")
+            report = Report.of(
+                name, Kind.COURSE_FAULT, message("checker-failed", error=summary(error))
+            )
         send(answers, asdict(report))
     os._exit(0)  # a thread left by a student's code must not keep the process alive
 

@@ -45,8 +45,8 @@ def grade(
     jobs: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
 ) -> None:
     """Grade a class, or some of it again. The students' code runs confined."""
-    from ai.reinforcement.course.grading.desk import NotConfinedError
     from ai.reinforcement.course.grading.grade import grade_class
+    from ai.reinforcement.course.grading.grading_worker import NotConfinedError
 
     # A submission may hold a course of its own, which must not mark it.
     if Path.cwd().resolve().is_relative_to(submissions.resolve()):
@@ -82,8 +82,9 @@ def stubs(
 ) -> None:
     """Write the stubs from the corrections. A file that differs is copied to backups/ first."""
     stale = stale_stubs(course := current_course())
-    for exercise in stale if check else []:
-        screens.say(f"{exercise.file_name} is not the current stub")
+    if check:
+        for exercise in stale:
+            screens.say(f"{exercise.file_name} is not the current stub")
     for name, backup in write_stubs(course, [] if check else stale).items():
         screens.say(f"{name} is written" + (f"; the old one is {backup}" if backup else ""))
     if not stale:

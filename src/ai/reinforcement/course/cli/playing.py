@@ -36,7 +36,7 @@ def play(
     as_json: Annotated[bool, typer.Option("--json", help="Print the recording only.")] = False,
 ) -> None:
     """Be the agent, teach a learner, or watch it learn. A pipe gives one action a line."""
-    from ai.reinforcement.course.player import lines, planners
+    from ai.reinforcement.course.player import lines, planning
     from ai.reinforcement.course.player.game import Game, scripted
 
     if not learner and (mine or drive or steps):
@@ -46,7 +46,7 @@ def play(
     has_screen = sys.stdin.isatty() and sys.stdout.isatty() and not (as_json or steps)
     if seed is None:
         seed = random.randrange(10_000) if has_screen and not drive else 0
-    is_planner = learner in planners.PLANNERS
+    is_planner = learner in planning.PLANNERS
     setting = rl.Setting.parse(learner) if learner and not is_planner else learner
     planner = None
     if mine and setting:

@@ -1,5 +1,6 @@
 """The commands of a student."""
 
+import json
 import runpy
 import sys
 from collections.abc import Callable
@@ -85,26 +86,35 @@ def update(handout: Annotated[Path, typer.Argument(help="A folder or a zip.")]) 
 def check(
     name: OptionalName = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show the frames and updates.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Say what is wrong and why, in one exercise or in all. Exits with 0 only on a pass."""
     course = current_course()
     folder = course.work
-    if name is None:
-        reports = _check_all(course, trace, screens.terminal())
+    ask = None if as_json else screens.terminal()
+    if name is not None:
+        name = course.find(name).name
+        with Checker(course, ask=ask) as checker:
+            report = checker.check(name, folder, trace=trace)
+        if as_json:
+            print(json.dumps(report.as_data(), indent=2))
+        else:
+            screens.show_report(report)
+        raise typer.Exit(0 if report.passed else 1)
+
+    reports = _check_all(course, trace, ask)
+    if as_json:
+        print(json.dumps([report.as_data() for report in reports.values()], indent=2))
+    else:
         for report in reports.values():
             if report.trace or report.remarks or report.kind not in (Kind.PASSED, Kind.NOT_STARTED):
                 screens.show_report(report)
                 screens.say("")
         screens.show_progress(course, reports)
-        exercises = course.exercises.values()
-        spared = {each.name for each in exercises if each.optional and not each.is_started(folder)}
-        owed = [report for report in reports.values() if report.name not in spared]
-    else:
-        name = course.find(name).name
-        with Checker(course, ask=screens.terminal()) as checker:
-            owed = [checker.check(name, folder, trace=trace)]
-        screens.show_report(owed[0])
-    raise typer.Exit(0 if all(report.passed for report in owed) else 1)
+    exercises = course.exercises.values()
+    spared = {each.name for each in exercises if each.optional and not each.is_started(folder)}
+    has_passed = all(report.passed or report.name in spared for report in reports.values())
+    raise typer.Exit(0 if has_passed else 1)
 
 
 def watch(name: OptionalName = None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
-from ai.reinforcement.course.grading.archives import (
+from ai.reinforcement.course.archives import (
     UNREADABLE,
     File,
     in_archive,

@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ai.reinforcement._support.progress import ProgressBar
+from ai.reinforcement.course.archives import files_of
 from ai.reinforcement.course.checking.report import Kind, Report
 from ai.reinforcement.course.checking.wording import report_text
 from ai.reinforcement.course.exercise import CORRECTIONS, GENERATED, PACKAGED, Exercise
 from ai.reinforcement.course.grading import records as stored
 from ai.reinforcement.course.grading import reports
-from ai.reinforcement.course.grading.archives import files_of
-from ai.reinforcement.course.grading.desk import Desk
 from ai.reinforcement.course.grading.downloads import Submission, split_class, work_of
+from ai.reinforcement.course.grading.grading_worker import GradingWorker
 from ai.reinforcement.course.grading.likeness import fingerprint
 from ai.reinforcement.course.grading.marks import MARKS, read_marks
 from ai.reinforcement.course.grading.records import Record
@@ -27,6 +27,7 @@ from ai.reinforcement.course.grading.scoring import cause_outside_the_tests, che
 from ai.reinforcement.course.grading.submissions import read_submission
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.toml_tables import CourseError
+from ai.reinforcement.testing.messages import message
 
 
 class Graded(NamedTuple):
@@ -74,18 +75,20 @@ def grade_class(
             records.setdefault(each.student.name, Record(each.student)).student = each.student
         marks = read_marks(out / MARKS, [record.student for record in records.values()], course)
 
-        seed, nb_desks = stored.seed_of(out, seed), jobs or os.cpu_count() or 1
+        seed, nb_workers = stored.seed_of(out, seed), jobs or os.cpu_count() or 1
         room = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-        desks: LifoQueue[Desk] = LifoQueue()
-        for _ in range(nb_desks):
-            desk = Desk(course, exercises, seed, room, [source, out] if confined else None)
-            desks.put(stack.enter_context(closing(desk)))
-        _try_out(desk, exercises)
+        workers: LifoQueue[GradingWorker] = LifoQueue()
+        for _ in range(nb_workers):
+            worker = GradingWorker(
+                course, exercises, seed, room, [source, out] if confined else None
+            )
+            workers.put(stack.enter_context(closing(worker)))
+        _prove_setup(worker, exercises)
         origin = _digest([str(source.resolve()).encode(errors="replace")])
         grader = _Grader(
-            course, exercises, desks, _digest_of(course, seed, confined), origin, bool(student)
+            course, exercises, workers, _digest_of(course, seed, confined), origin, bool(student)
         )
-        stack.callback((pool := ThreadPoolExecutor(nb_desks)).shutdown, cancel_futures=True)
+        stack.callback((pool := ThreadPoolExecutor(nb_workers)).shutdown, cancel_futures=True)
         with ProgressBar("Grading", progress) as bar:
             bar.update(0)
             tasks = [pool.submit(grader.grade, s, records[s.student.name]) for s in submissions]
@@ -104,11 +107,11 @@ def grade_class(
     return Graded([grade for grade in everyone if grade.name in given], everyone, strays, seed)
 
 
-def _try_out(desk: Desk, exercises: Sequence[Exercise]) -> None:
+def _prove_setup(worker: GradingWorker, exercises: Sequence[Exercise]) -> None:
     """Prove the confinement, and that no test kept back fails a right answer."""
     doubted = [each for each in exercises if len(each.test_paths) > 1 and each.correction_path]
     files = {each.file_name: each.correction.encode() for each in doubted}
-    for name, report in desk.grade(files, [each.name for each in doubted]).items():
+    for name, report in worker.grade(files, [each.name for each in doubted]).items():
         if not report.passed:
             raise CourseError(f"the correction of {name} fails its tests.\n{report_text(report)}")
 
@@ -116,7 +119,7 @@ def _try_out(desk: Desk, exercises: Sequence[Exercise]) -> None:
 class _Grader(NamedTuple):
     course: Course
     exercises: Sequence[Exercise]
-    desks: LifoQueue[Desk]
+    workers: LifoQueue[GradingWorker]
     digest: str
     origin: str
     """A digest of where the submissions lie."""
@@ -134,13 +137,13 @@ class _Grader(NamedTuple):
             if name in contents.faults:
                 found[name] = Report.of(name, Kind.NOT_GRADED, contents.faults[name])
             elif f"{name}.py" not in contents.files:
-                found[name] = Report.of(name, Kind.MISSING, "Missing: no such file was handed in.")
+                found[name] = Report.of(name, Kind.MISSING, message("not-handed-in"))
         if todo := [exercise.name for exercise in self.exercises if exercise.name not in found]:
-            desk = self.desks.get()
+            worker = self.workers.get()
             try:
-                found |= desk.grade(contents.files, todo)
+                found |= worker.grade(contents.files, todo)
             finally:
-                self.desks.put(desk)
+                self.workers.put(worker)
         for exercise in self.exercises:
             report = found[exercise.name]
             before = record.results.get(exercise.name) if exercise.name not in todo else None

@@ -28,21 +28,24 @@ def read_marks(
     names = {_key(each.id): each.name for each in students if each.id}
     names |= {_key(each.name): each.name for each in students}
     marks: dict[str, dict[str, Mark]] = {}
-    for line, row in read_rows(path, *COLUMNS[:3]) if path.is_file() else ():
-        place, item = f"{path}, line {line}", row["item"].lower()
-        if not row["points"]:
-            continue  # not marked yet
-        if (name := names.get(_key(row["submission"]))) is None:
-            advice = suggestion(row["submission"], names.values())
-            raise ValueError(f"{place}: there is no submission {row['submission']!r}.{advice}")
-        if item not in items:
-            advice = suggestion(item, items) or f" An item is an exercise, a question or {EXTRA}."
-            raise ValueError(f"{place}: there is no item {row['item']!r}.{advice}")
-        if (points := as_number(row["points"])) is None:
-            raise ValueError(f"{place}: the points must be a number, not {row['points']!r}")
-        if item in marks.setdefault(name, {}):
-            raise ValueError(f"{place}: {name} has a mark for {item} already")
-        marks[name][item] = Mark(points, row.get("comment", ""))
+    if path.is_file():
+        for line, row in read_rows(path, *COLUMNS[:3]):
+            place, item = f"{path}, line {line}", row["item"].lower()
+            if not row["points"]:
+                continue  # not marked yet
+            if (name := names.get(_key(row["submission"]))) is None:
+                advice = suggestion(row["submission"], names.values())
+                raise ValueError(f"{place}: there is no submission {row['submission']!r}.{advice}")
+            if item not in items:
+                advice = (
+                    suggestion(item, items) or f" An item is an exercise, a question or {EXTRA}."
+                )
+                raise ValueError(f"{place}: there is no item {row['item']!r}.{advice}")
+            if (points := as_number(row["points"])) is None:
+                raise ValueError(f"{place}: the points must be a number, not {row['points']!r}")
+            if item in marks.setdefault(name, {}):
+                raise ValueError(f"{place}: {name} has a mark for {item} already")
+            marks[name][item] = Mark(points, row.get("comment", ""))
     return marks
 
 

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 import dacite
@@ -57,25 +58,37 @@ def read_records(out: Path) -> dict[str, Record]:
     records = {}
     for path in sorted((out / RECORDS).glob("*.json")):
         try:
-            record = dacite.from_dict(
-                Record, json.loads(path.read_bytes()), dacite.Config(cast=[Kind])
-            )
+            record = _parsed(json.loads(path.read_bytes()))
         except (ValueError, TypeError, dacite.DaciteError):
             raise ValueError(
                 f"{path} is damaged. Delete it, and grade that student again"
             ) from None
         records[record.student.name] = record
-    for line, row in read_rows(out / GRADES, "submission") if (out / GRADES).is_file() else ():
-        name = folder_name(row["submission"])
-        if is_of_format_1 := name not in records:
-            records[name] = _of_format_1(out, name)
-        for column, cell in row.items():
-            if column not in ("submission", "total", "id", "late", EXTRA) and "." not in column:
-                if cell and (points := as_number(cell)) is None and column in records[name].results:
-                    raise ValueError(f"{out / GRADES}, line {line}: {cell!r} is not a number")
-                if cell and points is not None and points != records[name].row.get(column):
-                    _adopt(records[name], column, points, is_edited=not is_of_format_1)
+    if (out / GRADES).is_file():
+        for line, row in read_rows(out / GRADES, "submission"):
+            name = folder_name(row["submission"])
+            if is_of_format_1 := name not in records:
+                records[name] = _of_format_1(out, name)
+            for column, cell in row.items():
+                if column not in ("submission", "total", "id", "late", EXTRA) and "." not in column:
+                    if (
+                        cell
+                        and (points := as_number(cell)) is None
+                        and column in records[name].results
+                    ):
+                        raise ValueError(f"{out / GRADES}, line {line}: {cell!r} is not a number")
+                    if cell and points is not None and points != records[name].row.get(column):
+                        _adopt(records[name], column, points, is_edited=not is_of_format_1)
     return records
+
+
+def _parsed(data: Any) -> Record:
+    """The reports only save time on a regrade. Those of another release are made again."""
+    config = dacite.Config(cast=[Kind])
+    try:
+        return dacite.from_dict(Record, data, config)
+    except dacite.DaciteError:
+        return dacite.from_dict(Record, {**data, "reports": {}}, config)
 
 
 def _adopt(record: Record, exercise: str, points: float, *, is_edited: bool) -> None:

@@ -15,7 +15,7 @@ from ai.reinforcement.course.grading import records as files
 from ai.reinforcement.course.grading.likeness import fingerprint
 from ai.reinforcement.course.grading.marks import COLUMNS, EXTRA, MARKS, Mark
 from ai.reinforcement.course.grading.records import Record
-from ai.reinforcement.course.grading.scoring import RULE
+from ai.reinforcement.course.grading.scoring import ALL_PASS, RULE
 from ai.reinforcement.course.manifest import Course
 
 
@@ -94,14 +94,19 @@ def likenesses(grades: Sequence[Grade], course: Course) -> list[tuple[str, str]]
     corrections = {(each.name, fingerprint(each, each.correction)) for each in exercises}
     found = defaultdict(list)
     for (exercise, key), students in alike.items():
-        for student in students if key else ():
-            others = [other for other in students[:6] if other != student][:5]
-            whose = ", ".join(others) + " and others" * (len(students) > 6)
-            if (exercise, key) in corrections or others:
-                whose = (
-                    "the correction" if (exercise, key) in corrections else f"the work of {whose}"
-                )
-                found[student, whose].append(exercise)
+        if key:
+            for student in students:
+                others = [other for other in students[:6] if other != student][:5]
+                whose = ", ".join(others)
+                if len(students) > 6:
+                    whose += " and others"
+                if (exercise, key) in corrections or others:
+                    whose = (
+                        "the correction"
+                        if (exercise, key) in corrections
+                        else f"the work of {whose}"
+                    )
+                    found[student, whose].append(exercise)
     return [
         (student, f"{', '.join(names)}: the same as {whose}, but for names, comments and layout.")
         for (student, whose), names in found.items()
@@ -152,7 +157,9 @@ def _write_gradebooks(grades: Sequence[Grade], out: Path, assignment: str) -> No
     ]
     for grade in grades:
         ids = defaultdict(str, {grade.record.student.platform: grade.record.student.id})
-        login = ids["Blackboard"] or ids["GitHub"] or grade.name * ("" in ids)
+        login = ids["Blackboard"] or ids["GitHub"]
+        if not login and not grade.record.student.platform:
+            login = grade.name
         canvas.append((grade.name, ids["Canvas"], "", login, "", grade.total))
         participant = ids["Moodle"] and f"Participant {ids['Moodle']}"
         moodle.append((participant, grade.name, login, grade.total, most, ""))
@@ -164,14 +171,18 @@ def _write_answers(grades: Sequence[Grade], course: Course, out: Path) -> None:
     page = []
     for name, exercise in course.exercises.items():
         graded = [grade for grade in grades if name in grade.record.results]
-        for item, question in exercise.questions.items() if graded else ():
-            answers = {g.name: g.record.results[name].answers.get(item, "") for g in graded}
-            page += [f"## {item}: {question}"]
-            page += [
-                f"### {_escaped(who)}\n\n{_fenced(text)}" for who, text in answers.items() if text
-            ]
-            silent = [_escaped(who) for who, text in answers.items() if not text]
-            page += [f"No answer: {', '.join(silent)}."] if silent else []
+        if graded:
+            for item, question in exercise.questions.items():
+                answers = {g.name: g.record.results[name].answers.get(item, "") for g in graded}
+                page += [f"## {item}: {question}"]
+                page += [
+                    f"### {_escaped(who)}\n\n{_fenced(text)}"
+                    for who, text in answers.items()
+                    if text
+                ]
+                silent = [_escaped(who) for who, text in answers.items() if not text]
+                if silent:
+                    page.append(f"No answer: {', '.join(silent)}.")
     if page:
         head = ["# Answers", f"To mark one, add a row to {MARKS}, and grade again."]
         write_file(out / files.ANSWERS, ("\n\n".join(head + page) + "\n").encode())
@@ -181,7 +192,8 @@ def write_feedback(grade: Grade, out: Path) -> None:
     folder = out / grade.name
     notes, tests = printable("\n".join(grade.record.notes)), []
     page = [f"# {_escaped(grade.name)}", f"Total: {grade.total:g} / {grade.out_of:g}", RULE]
-    page += [_fenced(notes)] if notes else []
+    if notes:
+        page.append(_fenced(notes))
     for number, (item, points) in enumerate(grade.points.items(), start=1):
         result, mark = grade.record.results.get(item), grade.marks.get(item)
         most = grade.most_for(item)
@@ -190,8 +202,8 @@ def write_feedback(grade: Grade, out: Path) -> None:
             instead = f", in place of {result.points:g}" if result else ""
             lines.insert(0, f"Your instructor gives {points:g}{instead}. {mark.comment}".strip())
         text = printable("\n\n".join(filter(None, lines)))
-        page += [f"## {item}: {points:g}" + f" / {most:g}" * bool(most)]
-        page += [text if text == "All the tests pass." else _fenced(text)]
+        page.append(f"## {item}: {points:g} / {most:g}" if most else f"## {item}: {points:g}")
+        page.append(text if text == ALL_PASS else _fenced(text))
         status = "passed" if points >= most else "failed"
         tests.append(
             {"name": item, "number": str(number), "score": points, "max_score": most}

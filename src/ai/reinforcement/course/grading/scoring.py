@@ -10,10 +10,11 @@ from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.mistakes import variants_of
 from ai.reinforcement.course.toml_tables import CourseError
 
+ALL_PASS = "All the tests pass."
 FOR_THE_IDEA = 60  # per cent
 RULE = (
-    f"{FOR_THE_IDEA} % of an exercise's points are for writing the right algorithm, slips or not. "
-    f"The other {100 - FOR_THE_IDEA} % are shared among its tests."
+    f"{FOR_THE_IDEA} % of an exercise's points are for writing the right algorithm, even with "
+    f"bugs. The other {100 - FOR_THE_IDEA} % are shared among its tests."
 )
 OWN_FAILURES = Kind.WRONG_ANSWER, Kind.WRONG_TYPE, Kind.EXCEPTION, Kind.ENDLESS_LOOP
 NOT_THEIRS = {
@@ -49,12 +50,13 @@ def result_of(report: Report, exercise: Exercise, course: Course) -> Result:
         if len(credits) == len(report.mistakes) or 100 * credits[name] < per_cent:
             per_cent = round(100 * credits[name])
             how = f"This course gives {per_cent} % for the mistake: {name}."
-    feedback = report_text(report) or "All the tests pass."
+    feedback = report_text(report) or ALL_PASS
+    remarks = remarks_text(report.remarks) if report.passed else ""
     return Result(
         round(exercise.points * per_cent / 100, 4),
         exercise.points,
         how,
-        "\n\n".join(filter(None, [feedback, remarks_text(report.remarks * report.passed)])),
+        "\n\n".join(filter(None, [feedback, remarks])),
         [] if report.passed else report.mistakes or [f"({report.kind})"],
         cause_outside_the_tests(report),
     )
@@ -63,9 +65,8 @@ def result_of(report: Report, exercise: Exercise, course: Course) -> Result:
 def cause_outside_the_tests(report: Report) -> str:
     for failure in report.failures:
         first_line = failure.message.partition("\n")[0]
-        for error, cause in NOT_THEIRS.items():
-            if failure.kind == Kind.EXCEPTION and f" {error}" in first_line:
-                return f"{cause}. {first_line}"
+        if cause := NOT_THEIRS.get(failure.error_type):
+            return f"{cause}. {first_line}"
         if failure.kind == Kind.COURSE_FAULT:
             return report_text(report)
         is_tested = failure.kind in (*OWN_FAILURES, Kind.UNDER_WAY) and report.nb_tests
@@ -93,7 +94,7 @@ def _share(report: Report) -> tuple[int, str]:
         return 100 * report.nb_passed // report.nb_tests, f"{tests}."
     named = report.failures[0].mistakes
     has_idea = report.has_idea or (len(named) == 1 and not named[0].misses_the_idea)
-    first = FOR_THE_IDEA * has_idea
+    first = FOR_THE_IDEA if has_idea else 0
     second = (100 - FOR_THE_IDEA) * report.nb_passed // report.nb_tests
     idea = "The algorithm is the right one" if has_idea else "The algorithm's idea is not there yet"
     return first + second, f"{idea}: {first} %. {tests}: {second} %."

@@ -10,9 +10,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from ai.reinforcement.course.archives import UNREADABLE, File, in_archive
 from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.functions import outline, unwritten
-from ai.reinforcement.course.grading.archives import UNREADABLE, File, in_archive
 from ai.reinforcement.course.grading.downloads import CODE
 from ai.reinforcement.course.grading.notebooks import definitions_in
 from ai.reinforcement.course.manifest import Course

@@ -4,10 +4,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ai.reinforcement._support.writing import write_file
+from ai.reinforcement.course.archives import files_of
 from ai.reinforcement.course.exercise import HANDOUT, WORK
-from ai.reinforcement.course.grading.archives import files_of
-from ai.reinforcement.course.handout.record import digest
 from ai.reinforcement.course.handout.stubs import back_up
+from ai.reinforcement.course.handout_record import digest
 from ai.reinforcement.course.manifest import find_course
 
 

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from ai.reinforcement._support.writing import write_file
+from ai.reinforcement.course.archives import files_of
 from ai.reinforcement.course.exercise import (
     CORRECTIONS,
     GENERATED,
@@ -23,10 +24,9 @@ from ai.reinforcement.course.exercise import (
     Exercise,
     statements_as_json,
 )
-from ai.reinforcement.course.grading.archives import files_of
 from ai.reinforcement.course.handout import migration
-from ai.reinforcement.course.handout.record import Handout, digest
 from ai.reinforcement.course.handout.wheel import DISTRIBUTION, contents, wheel_without_corrections
+from ai.reinforcement.course.handout_record import Handout, digest
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.mistakes import mistakes_as_toml
 
@@ -145,7 +145,7 @@ def take_in(source: Path, root: Path) -> list[str]:
     advice = (
         f"The package has changed. Run: python -m pip install --force-reinstall -r {REQUIREMENTS}"
     )
-    return notes + [advice] * is_wheel_new
+    return [*notes, advice] if is_wheel_new else notes
 
 
 def _is_safe(name: PurePosixPath) -> bool:

@@ -32,7 +32,7 @@ def recording_as_json(recording: Recording) -> dict[str, Any]:
             "updates": [
                 [
                     *pairs[u.pair],
-                    *map(finite, (u.old, u.target, u.step_size or 1 / u.nb_updates, u.new)),
+                    *map(finite, (u.old, u.target, u.step_size, u.new)),
                 ]
                 for u in moment.updates
             ],

@@ -1,14 +1,20 @@
 """A table of qualities in text: as a map if the problem is a grid, and else as rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from ai.reinforcement.course.player.recording import Moment, Recording, label, number
-from ai.reinforcement.experiments.display.palette import ARROWS, ASCII_ARROWS, colours_of
+from ai.reinforcement.experiments.display.text_grid import (
+    CellText,
+    Line,
+    arrows,
+    grid_lines,
+    scale_of,
+)
 from ai.reinforcement.grid_layout import GridLayout
 
-Line = list[tuple[str, str]]  # (style, text), as prompt_toolkit takes them
 T = TypeVar("T")
 CELL, GAP = 6, 4
 
@@ -49,42 +55,40 @@ class Board:
             text = f"{'@' if is_here else ' '} {label(state):{left}}  {value}{self.row_text(state)}"
             if len(text) > width:  # a number cut short would be another number
                 text = f"{text[: width - 3].rpartition('   ')[0]} ..."
-            lines.append([("reverse" * is_here, text)])
+            lines.append([("reverse" if is_here else "", text)])
         return lines
 
     def _map(self, layout: GridLayout, width: int, height: int) -> list[Line]:
         cells = (cell for cell, state in layout.states.items() if state in self.here)
         at, (nb_rows, nb_columns) = next(cells, (0, 0)), layout.shape
         columns = window(range(nb_columns), at[1], width // CELL)
-        rows = window(range(nb_rows), at[0], height - bool(layout.wind))
-        size = min(width // len(columns), CELL + 2)
-        contents = [[self._cell(layout, (row, column)) for column in columns] for row in rows]
-        style = _styles([value for row in contents for _, value in row if value is not None])
-        lines: list[Line] = []
-        for row in contents:
-            line = [(style(text, value), text.center(size)) for text, value in row]
-            lines += [line, []] if 2 * len(rows) < height else [line]
-        winds = "".join(f"^{layout.wind[c]}".center(size) for c in columns if layout.wind)
-        return lines + [[("", winds)]] * bool(winds)
+        rows = window(range(nb_rows), at[0], height - 1 if layout.wind else height)
+        pad = methodcaller("center", min(width // len(columns), CELL + 2))
+        texts = [[self._cell(layout, (row, column)) for column in columns] for row in rows]
+        is_spaced = 2 * len(rows) < height
+        return grid_lines(layout, texts, columns, pad, scale_of(texts), is_spaced=is_spaced)
 
-    def _cell(self, layout: GridLayout, cell: tuple[int, int]) -> tuple[str, float | None]:
+    def _cell(self, layout: GridLayout, cell: tuple[int, int]) -> CellText:
         symbol = label(layout.rows[cell[0]][cell[1]])[:CELL]
         if cell not in layout.states:
-            return (symbol * 4)[:4], None
-        is_here, row = (state := layout.states[cell]) in self.here, self.row(state)
+            return CellText(((symbol * 4)[:4],))
+        state = layout.states[cell]
+        is_here, row = state in self.here, self.row(state)
         table, moment = self.table or {}, self.moment or Moment()
         if not any((state, action) in table for action in row):
-            return "@" * is_here + (symbol.removeprefix(".") if is_here else symbol), None
+            return CellText(("@" + symbol.removeprefix(".") if is_here else symbol,), None, is_here)
+
         value = max(row.values())
         best = [action for action in row if row[action] >= value - 1e-9]
-        action = (moment.policy or {}).get(
-            state, best[0] if len(best) < len(row) or len(row) == 1 else None
-        )
-        arrows = ASCII_ARROWS if self.is_ascii else ARROWS
-        arrow = arrows.get(layout.compass.get(action, ""), " ")
-        value = moment.values.get(state, 0.0) if moment.values else value
-        mark = "@" if is_here else symbol if len(symbol) == 1 and symbol != "." else " "
-        return f"{mark}{arrow}{_brief(value):4}", value
+        if moment.policy and state in moment.policy:
+            best = [moment.policy[state]]
+        elif len(best) == len(row) > 1:
+            best = []
+        if moment.values:
+            value = moment.values.get(state, 0.0)
+        mark = symbol if len(symbol) == 1 and symbol != "." else " "
+        arrow = arrows(layout, best[:1], is_ascii=self.is_ascii)
+        return CellText((f"{'@' if is_here else mark}{arrow:1}{_brief(value):4}",), value, is_here)
 
 
 def side_by_side(boards: list[Board], width: int, height: int) -> list[Line]:
@@ -108,18 +112,6 @@ def _length(line: Line) -> int:
 def window(items: Sequence[T], centre: int, size: int) -> Sequence[T]:
     first = max(min(centre - size // 2, len(items) - size), 0)
     return items[first : first + max(size, 1)]
-
-
-def _styles(values: list[float]) -> Callable[[str, float | None], str]:
-    low, high = min(values, default=0), max(values, default=0)
-
-    def style(text: str, value: float | None) -> str:
-        if text.startswith("@"):
-            return "bold reverse"
-        share = -1 if value is None else (value - low) / (high - low or 1)
-        return "fg:{} bg:{}".format(*colours_of(round(share, 2))) if 0 <= share <= 1 else ""
-
-    return style
 
 
 def _brief(value: float) -> str:

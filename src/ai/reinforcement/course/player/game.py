@@ -6,12 +6,16 @@ from typing import Any
 
 from ai.reinforcement._support import arguments
 from ai.reinforcement._support.choosing import not_offered
-from ai.reinforcement.course.player import planners
+from ai.reinforcement.course.player import planning
+from ai.reinforcement.course.player.interactive import (
+    Chooser,
+    InteractiveEnvironment,
+    InteractivePolicy,
+)
 from ai.reinforcement.course.player.learning import MAX_STEPS, Learning
 from ai.reinforcement.course.player.recording import Recording
-from ai.reinforcement.course.player.stage import Chooser, Seat, Stage
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
-from ai.reinforcement.experiments.referee import LearnerFailedError, Whistle
+from ai.reinforcement.experiments.scheduler import LearnerFailedError, StopLearner
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.learners.errors import CutEpisodeError
 from ai.reinforcement.mdp_types import MDPProblem
@@ -33,7 +37,7 @@ class Game:
         own_planner: Planner | None = None,
     ) -> None:
         self._problem = problem if isinstance(problem, LiveProblem) else tabulate(problem)
-        self.is_planning = learner in planners.PLANNERS
+        self.is_planning = learner in planning.PLANNERS
         self._own_planner = own_planner
         if self.is_planning and isinstance(problem, LiveProblem):
             raise ValueError(f"{problem.reason}, so there is nothing to plan on")
@@ -44,12 +48,11 @@ class Game:
         self.recording = recording = Recording(
             {}, None, arguments.fraction("discount", discount), seed
         )
-        recording.learner = (
-            setting.label if setting else f"{learner or ''}{' (mine)' * bool(own_planner)}"
-        )
-        recording.initial_quality = (
-            setting.parameters.get("initial_quality", 0.0) if setting else 0.0
-        )
+        if setting:
+            recording.learner = setting.label
+            recording.initial_quality = setting.parameters.get("initial_quality", 0.0)
+        elif learner:
+            recording.learner = f"{learner} (mine)" if own_planner else str(learner)
         if isinstance(table := self._problem, TabularMDP):
             recording.actions = dict(zip(table.states, table.actions, strict=True))
             recording.mdp = table
@@ -57,30 +60,30 @@ class Game:
             self._solve(table)
 
     def play(self, choose: Chooser) -> Recording:
-        """Until `choose` raises a `Whistle`."""
+        """Until `choose` raises a `StopLearner`."""
         recording = self.recording
 
         def within_limits(_: Recording) -> tuple[Any] | None:
             if len(recording.moments) >= MAX_STEPS:
-                raise Whistle(LearnerFailedError(f"A game ends after {MAX_STEPS:,} steps."))
+                raise StopLearner(LearnerFailedError(f"A game ends after {MAX_STEPS:,} steps."))
             return choose(recording)
 
-        stage = Stage(self._problem, recording, within_limits)
+        environment = InteractiveEnvironment(self._problem, recording, within_limits)
         try:
             if self.is_planning and isinstance(self._problem, TabularMDP):
-                (self._own_planner or planners.record_sweeps)(recording, self._problem)
+                (self._own_planner or planning.record_sweeps)(recording, self._problem)
             elif self._setting:
-                Learning(stage, self._setting).play()
+                Learning(environment, self._setting).play()
             else:
-                seat = Seat(stage.move_in, 0.0, recording.seed)
+                policy = InteractivePolicy(environment.move_in, 0.0, recording.seed)
                 while True:
-                    list(stage.yield_frame_in_episode(None, seat))
-        except Whistle as whistle:
-            recording.failure = str(whistle.fault or "")
+                    list(environment.yield_frame_in_episode(None, policy))
+        except StopLearner as stop:
+            recording.failure = str(stop.fault or "")
         except (CutEpisodeError, LearnerFailedError) as error:
             recording.failure = str(error)
-        stage.on_step = lambda _: None
-        stage.publish()  # the step at which the learner failed
+        environment.on_step = lambda _: None
+        environment.publish()  # the step at which the learner failed
         return recording
 
     def _solve(self, table: TabularMDP) -> None:
@@ -91,7 +94,8 @@ class Game:
             if setting and setting.target in ("random policy", "epsilon-greedy"):
                 recording.exact, recording.exact_name = answers.qualities(setting), setting.target
         except (PrecisionError, UnboundedError) as error:
-            recording.notes += [] if recording.optimal else [f"No exact answer: {error}."]
+            if not recording.optimal:
+                recording.notes.append(f"No exact answer: {error}.")
 
 
 def _legend(table: TabularMDP) -> list[str]:
@@ -100,8 +104,12 @@ def _legend(table: TabularMDP) -> list[str]:
     ways = ", ".join(
         f"{action} is {way}" for action, way in layout.compass.items() if action != way
     )
-    notes = [f"The cells are numbered row by row from 0, and action {ways}."] * bool(ways)
-    return notes + ["The wind of a column pushes you that many cells north."] * bool(layout.wind)
+    notes = []
+    if ways:
+        notes.append(f"The cells are numbered row by row from 0, and action {ways}.")
+    if layout.wind:
+        notes.append("The wind of a column pushes you that many cells north.")
+    return notes
 
 
 def record(
@@ -122,7 +130,7 @@ def scripted(moves: Iterable[Any], nb_steps: int) -> Chooser:
 
     def choose(recording: Recording) -> tuple[Any] | None:
         if len(recording.moments) == len(script):
-            raise Whistle
+            raise StopLearner
         move, (state,) = script[len(recording.moments)], recording.waiting_in
         if move and move[0] not in recording.actions[state]:
             raise not_offered(state, move[0], recording.actions[state])

@@ -15,7 +15,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from ai.reinforcement.course.player.game import Game
 from ai.reinforcement.course.player.recording import Recording
 from ai.reinforcement.course.player.view import View
-from ai.reinforcement.experiments.referee import Whistle
+from ai.reinforcement.experiments.scheduler import StopLearner
 
 ARROWS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 SPEEDS = 1, 4, 20, 100, 500, 3_000  # steps a second
@@ -67,7 +67,7 @@ class Keyboard:
                 self._turn.notify_all()
                 self._turn.wait()
             if self._is_closed:
-                raise Whistle
+                raise StopLearner
             return self._moves.pop() if self._moves else None
 
     def _show(self, position: int, patience: float = 1.0) -> None:
@@ -110,7 +110,9 @@ class Keyboard:
             moves = "Enter: play again" if view.is_at_an_end else "Enter: on to the present"
         elif view.directions:
             moves = "arrows: move"
-        first = f" {moves}  " * (not self._game.is_planning) + " e: exact answer   q: quit"
+        first = " e: exact answer   q: quit"
+        if not self._game.is_planning:
+            first = f" {moves}  {first}"
         if not self._recording.learner:
             return [first]
         run = "pause" if self._is_running else "run"

@@ -7,7 +7,7 @@ from ai.reinforcement._support.text import printable
 from ai.reinforcement.course.player.board import side_by_side
 from ai.reinforcement.course.player.recording import Recording, frame_text, label
 from ai.reinforcement.course.player.view import View
-from ai.reinforcement.experiments.referee import Whistle
+from ai.reinforcement.experiments.scheduler import StopLearner
 
 WORDS = {"N": "n north up", "S": "s south down", "E": "e east right", "W": "w west left"}
 
@@ -34,7 +34,7 @@ class Lines:
                     f"line {number}: state {label(state)} offers {offered}, and not {word[:40]!r}"
                 )
                 break
-        raise Whistle
+        raise StopLearner
 
     def tell(self, recording: Recording) -> None:
         self._say([] if self._nb_told or recording.moments else recording.notes)
@@ -60,7 +60,9 @@ def closing_words(recording: Recording, *, is_ascii: bool) -> str:
         boards = side_by_side(view.boards(), 79, 24)
         texts = ["".join(text for _, text in line).rstrip() for line in boards]
         head = f"{recording.learner}, after {count}:" if moments[0].frame else recording.learner
-        lines = [*recording.notes, head, *texts, *["The latest episode:"] * bool(lines), *lines]
+        if lines:
+            lines.insert(0, "The latest episode:")
+        lines = [*recording.notes, head, *texts, *lines]
     return printable("\n".join(lines))
 
 

@@ -1,49 +1,32 @@
 """What happened in a game, moment by moment. `docs/playing.md` describes its JSON."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from ai.reinforcement._support.ordering import plain
+from ai.reinforcement._support.text import counted
 from ai.reinforcement.environment_types import Frame
 from ai.reinforcement.grid_layout import GridLayout
 from ai.reinforcement.mdp_types import PolicyMapping, QualitiesMapping, ValuesMapping
 from ai.reinforcement.tabular_mdp import TabularMDP
+from ai.reinforcement.testing.oracle import Update
 
 Pair = tuple[Any, Any]
 Changes = dict[Pair, tuple[float, float]]  # (old, new)
 MAX_TERMS = 4
 
 
-class Update(NamedTuple):
-    """The arithmetic of the learner's rule, on the learner's own table."""
-
-    pair: Pair
-    rewards: list[float]
-    rest: float | None
-    """The estimate of what follows those rewards, if the episode goes on."""
-    rest_name: str
-    discount: float
-    target: float
-    old: float
-    step_size: float | None
-    """None stands for 1 / nb_updates."""
-    nb_updates: int
-    new: float
-
-    def lines(self) -> list[str]:
-        terms = self.rewards if self.rest is None else [*self.rewards, self.rest]
-        weighted = [
-            f"{number(self.discount**delay)} * {number(term)}" if delay else number(term)
-            for delay, term in enumerate(terms[:MAX_TERMS])
-        ] + ["..."] * (len(terms) > MAX_TERMS)
-        target, old = number(self.target), number(self.old)
-        total = f"{' + '.join(weighted)} = {target}" if len(terms) > 1 else target
-        rest = "" if self.rest is None else f"  ({number(self.rest)} is {self.rest_name})"
-        step = number(self.step_size) if self.step_size else f"1/{self.nb_updates}"
-        return [
-            f"target = {total}{rest}",
-            f"{quality_name(self.pair)} = {old} + {step} * ({target} - {old}) = {number(self.new)}",
-        ]
+def update_lines(update: Update) -> list[str]:
+    """Write out the arithmetic of the learner's rule, on the learner's own table."""
+    first = f"target = {update.target_text(number, MAX_TERMS)}"
+    if (rest := update.source.rest) and rest.summary == "one":
+        first += f"  ({number(rest.value)} is {quality_name((rest.state, *rest.row))})"
+    elif rest:
+        origin = f"the {rest.summary} Q-value of state {label(rest.state)}"
+        first += f"  ({number(rest.value)} is {origin})"
+    old, target, new = number(update.old), number(update.target), number(update.new)
+    step = number(update.step_size) if update.fixed_step_size else f"1/{update.nb_updates}"
+    return [first, f"{quality_name(update.pair)} = {old} + {step} * ({target} - {old}) = {new}"]
 
 
 @dataclass(slots=True)
@@ -66,7 +49,7 @@ class Moment:
     def lines(self) -> list[str]:
         """The notes, then the latest updates, then the changes that no update explains."""
         explained = {update.pair for update in self.updates}
-        lines = [line for update in self.updates[-20:] for line in update.lines()]
+        lines = [line for update in self.updates[-20:] for line in update_lines(update)]
         if lines and self.frame and self.updates[-20:][0].pair != self.frame[:2]:
             lines[0] = f"For an earlier step, {lines[0]}"
         return [
@@ -115,7 +98,7 @@ class Recording:
         episode = self.moments[nb_moments - last.step : nb_moments]
         frames = [moment.frame for moment in episode if moment.frame]
         whose = "Your" if any(moment.is_yours for moment in episode) else "Its"
-        head = f"{whose} return: {number(last.earned)}, in {last.step} step{'s' * (last.step > 1)}."
+        head = f"{whose} return: {number(last.earned)}, in {counted(last.step, 'step')}."
         if (optimal := self.optimal) is None:
             return [f"{head} There is no exact answer to set beside it."]
 
@@ -127,9 +110,10 @@ class Recording:
         )
         costs = [optimal[best(frame.state)] - optimal[frame[:2]] for frame in frames]
         if max(costs) < 1e-6:
-            luck = " The difference is luck." * (abs(expected - last.earned) > 1e-6)
+            luck = " The difference is luck." if abs(expected - last.earned) > 1e-6 else ""
             return [head, f"Every choice was a best one.{luck}"]
-        premise = ", to an agent that never explores" * (self.exact_name == "epsilon-greedy")
+        explores = self.exact_name == "epsilon-greedy"
+        premise = ", to an agent that never explores" if explores else ""
         state, action, _, _ = frames[step := costs.index(max(costs))]
         return [
             head,

@@ -5,8 +5,9 @@ from textwrap import wrap
 from typing import Any
 
 from ai.reinforcement._support.text import printable
-from ai.reinforcement.course.player.board import Board, Line, side_by_side, window
+from ai.reinforcement.course.player.board import Board, side_by_side, window
 from ai.reinforcement.course.player.recording import Moment, Recording, frame_text, label, number
+from ai.reinforcement.experiments.display.text_grid import Line
 
 
 @dataclass
@@ -95,7 +96,8 @@ class View:
         return "  |  ".join(filter(None, parts))
 
     def _texts(self, message: str) -> list[str]:
-        recording, moment, texts = self.recording, self.moment, [message] * bool(message)
+        recording, moment = self.recording, self.moment
+        texts = [message] if message else []
         if self.position == len(recording.moments):
             texts += printable(recording.failure).splitlines()
         if moment is None:
@@ -106,9 +108,14 @@ class View:
             ]
         if self.has_restarted:
             return [*texts, "A new episode begins."]
-        texts += recording.verdict(self.position) if moment.is_last else []
-        texts += [frame_text(moment.frame)] if moment.frame else []
-        texts += moment.lines() or ["No quality has changed."] * bool(recording.learner)
+        if moment.is_last:
+            texts += recording.verdict(self.position)
+        if moment.frame:
+            texts.append(frame_text(moment.frame))
+        if lines := moment.lines():
+            texts += lines
+        elif recording.learner:
+            texts.append("No Q-value has changed.")
         if moment.frame and recording.layout and recording.learner:
             state = moment.frame.state
             texts += [f"{b.title}, in {label(state)}:  {b.row_text(state)}" for b in self.boards()]
@@ -117,12 +124,9 @@ class View:
     def _menu(self, width: int) -> Line:
         if self.directions or not self.offered:
             return []
-        items = [
-            (
-                "reverse" * (index == self.selected),
-                f"{' >'[index == self.selected]}{index + 1}. {label(action)} ",
-            )
-            for index, action in enumerate(self.offered)
-        ]
+        items = []
+        for index, action in enumerate(self.offered):
+            text = f"{index + 1}. {label(action)} "
+            items.append(("reverse", f">{text}") if index == self.selected else ("", f" {text}"))
         longest = max(len(text) for _, text in items)
         return list(window(items, self.selected, width // longest))

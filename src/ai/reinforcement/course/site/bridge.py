@@ -1,11 +1,10 @@
-"""The page's requests, answered in its worker. Both are JSON; `page/types.ts` has their shapes."""
+"""Answer the page's requests, in its worker. `src/web/src/types.ts` has the shapes of the JSON."""
 
 import json
 import sys
 import warnings
 from collections import UserList
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -43,9 +42,7 @@ def answer(request: str) -> str:
 
 def _checked(course: Course, name: str) -> dict[str, Any]:
     report, exercise = check(course, name), course.exercises[name]
-    data: dict[str, Any] = asdict(report) | {
-        "passed": report.passed,
-        "kind": report.kind,
+    data: dict[str, Any] = report.as_data() | {
         "verdict": wording.paragraphs(report)[0][0],
         "scene": scene_of(report.command),
         "correction": without_markers(exercise)
@@ -54,8 +51,7 @@ def _checked(course: Course, name: str) -> dict[str, Any]:
     }
     for shown, failure in zip(data["failures"], report.failures, strict=True):
         shown["headline"] = wording.HEADLINES.get(failure.kind, "")
-    plain: dict[str, Any] = json.loads(json.dumps(data), parse_constant=lambda _: None)
-    return plain
+    return data
 
 
 def check(course: Course, name: str) -> Report:

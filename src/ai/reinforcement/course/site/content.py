@@ -12,7 +12,7 @@ from ai.reinforcement.course.exercise import LESSONS, WORK, Exercise
 from ai.reinforcement.course.handout.stubs import without_markers
 from ai.reinforcement.course.lessons import lessons_of, slug, title_of
 from ai.reinforcement.course.manifest import Course
-from ai.reinforcement.course.player.planners import PLANNERS
+from ai.reinforcement.course.player.planning import PLANNERS
 from ai.reinforcement.course.site.commands import scene_of
 from ai.reinforcement.course.site.typeset import lesson_as_html, renderer
 from ai.reinforcement.experiments.settings import parse_options

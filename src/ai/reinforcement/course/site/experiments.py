@@ -11,8 +11,9 @@ from unittest.mock import patch
 import ai.reinforcement as rl
 from ai.reinforcement.course.checking import core, guards
 from ai.reinforcement.course.checking.feedback import describe
+from ai.reinforcement.course.checking.report import Kind
 from ai.reinforcement.course.checking.solutions import importing_from
-from ai.reinforcement.course.checking.wording import failure_text
+from ai.reinforcement.course.checking.wording import failure_text, whole_text
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.own_parts import Parts
 from ai.reinforcement.course.player.as_json import finite, problem_as_json, table_as_json
@@ -27,8 +28,8 @@ def run_in_page(course: Course, name: str, *, mine: bool) -> dict[str, Any]:
     exercise, folder, figures = course.exercises[name], course.work, Figure()
     check = partial(core.check, course, folder=folder, limits=ticking)
     # An endless loop is found sooner by the tests, which also say where it is.
-    if (report := check(name)).kind in ("endless loop", "out of memory"):
-        return {"output": "", "failure": repr(report), "credits": [], "figures": []}
+    if (report := check(name)).kind in (Kind.ENDLESS_LOOP, Kind.OUT_OF_MEMORY):
+        return {"output": "", "failure": whole_text(report), "credits": [], "figures": []}
     reports = {each: check(each) for each in course.exercises if mine and _is_part(course, each)}
     parts = Parts(course, folder, reports.__getitem__ if mine else None, is_slow=True)
     drawing = {
@@ -40,7 +41,8 @@ def run_in_page(course: Course, name: str, *, mine: bool) -> dict[str, Any]:
         "save_figure": lambda figure, _: figures.extend(figure),
     }
     source = (folder / exercise.file_name).read_bytes()
-    words, failure = ["--plot", "page.png"] * (b"--plot" in source), ""
+    words = ["--plot", "page.png"] if b"--plot" in source else []
+    failure = ""
     with (
         importing_from(folder),
         patch.dict(vars(rl), drawing),

@@ -9,10 +9,10 @@ from ai.reinforcement.course.checking.own_learners import as_own
 from ai.reinforcement.course.manifest import Course
 from ai.reinforcement.course.player.as_json import recording_as_json
 from ai.reinforcement.course.player.game import Game
-from ai.reinforcement.course.player.planners import PLANNERS
+from ai.reinforcement.course.player.planning import PLANNERS
 from ai.reinforcement.course.player.recording import Recording
 from ai.reinforcement.course.site.ticking import ticking
-from ai.reinforcement.experiments.referee import Whistle
+from ai.reinforcement.experiments.scheduler import StopLearner
 from ai.reinforcement.experiments.settings import Setting, parse_options
 from ai.reinforcement.problems.grid.mdp import MDPGrid
 from ai.reinforcement.problems.loading import BUILT_IN, LiveProblem, load_problem
@@ -33,7 +33,7 @@ def record_for_page(course: Course, given: dict[str, Any]) -> dict[str, Any]:
 
     def choose(recording: Recording) -> tuple[Any] | None:
         if (step := len(recording.moments)) >= len(moves) + given.get("steps", 0):
-            raise Whistle
+            raise StopLearner
         return (recording.actions[recording.waiting_in[0]][moves[step]],) if moves[step:] else None
 
     problem = _problem(course, given)

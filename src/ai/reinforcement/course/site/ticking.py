@@ -30,8 +30,9 @@ def listen(memory: Callable[[], int]) -> None:
     """`memory` tells the bytes in use."""
 
     def on_tick(_: int, frame: FrameType | None) -> None:
-        for allowance in _allowances[-1:]:
-            if fault := allowance.fault(frame, is_greedy=memory() > MAX_MEMORY):
+        if _allowances:
+            allowance = _allowances[-1]
+            if fault := allowance.fault(frame, is_over_memory_limit=memory() > MAX_MEMORY):
                 raise fault
 
     signal.signal(signal.SIGINT, on_tick)

@@ -68,7 +68,8 @@ def plot_returns(comparison: Comparison, ax: Axes | None = None) -> Axes:
     earners = [(index, p) for index, p in enumerate(comparison.performances) if p.returns.size]
     # On the same seeds, the learners that do not steer all play the very same episodes.
     at_random = [p for _, p in earners if not (p.setting.updates_policy or p.setting.function)]
-    for performance in at_random[:1]:
+    if at_random:
+        performance = at_random[0]
         plot_band(
             performance.return_rounds, performance.returns, ax, label="random play", style=None
         )

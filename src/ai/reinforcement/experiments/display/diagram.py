@@ -41,11 +41,12 @@ def plot_diagram(mdp: MDPProblem, qualities: QualitiesMapping[Any], ax: Axes | N
     for state in table.states:
         for action in in_fixed_order(table.actions_from_state(state)):
             for to, (p, reward) in table.outcomes_from_state_and_action(state, action).items():
-                chance = f" ({short(p, 2)})" * (p != 1)
-                label = f"{_name(action)}{chance}: {'+' * (reward > 0)}{short(reward)}"
-                edges[state, to] += (
-                    [(action in best.get(state, ()) or not best, label)] if p else []
-                )
+                if p:
+                    chance = "" if p == 1 else f" ({short(p, 2)})"
+                    sign = "+" if reward > 0 else ""
+                    is_dark = action in best.get(state, ()) or not best
+                    label = f"{_name(action)}{chance}: {sign}{short(reward)}"
+                    edges[state, to].append((is_dark, label))
     is_crowded = sum(map(len, edges.values())) > MAX_LABELS
     is_packed = (
         is_crowded and sum(is_best for ways in edges.values() for is_best, _ in ways) > MAX_STATES
@@ -75,7 +76,9 @@ def plot_diagram(mdp: MDPProblem, qualities: QualitiesMapping[Any], ax: Axes | N
     ax.spines[:].set_visible(False)
     reading = "" if is_packed else "An arrow reads action (probability): reward. "
     which = "Only the best actions are drawn." if is_crowded else "The best are dark."
-    ax.set_xlabel(f"{reading}{which * bool(best)} A start has a thick ring.", fontsize=8)
+    if best:
+        reading += which
+    ax.set_xlabel(f"{reading} A start has a thick ring.", fontsize=8)
     return ax
 
 

@@ -96,8 +96,9 @@ class Map:
                         down, right = DIRECTIONS[layout.compass[action]]
                         arrows.append((column, row - lift, right * length, down * length))
                         inks.append(self._ink(value))
-        for row, column in doomed if has_numbers else []:
-            self._write(column, row, "no way\nout", "black", 0.2)
+        if has_numbers:
+            for row, column in doomed:
+                self._write(column, row, "no way\nout", "black", 0.2)
         if arrows:
             sizes: dict[str, Any] = {
                 "width": 0.045 * gap,

@@ -176,6 +176,6 @@ def _mark(index: int, nb_places: int) -> dict[str, Any]:
 def _label(ax: Axes, names: list[Any], across: str, up: str) -> Axes:
     places = range(0, len(names), 1 if len(names) <= MAX_LABELS else len(names) // 10)
     labels = [as_label(names[place]) for place in places]
-    ax.set_xticks(places, labels, rotation=90 * (sum(map(len, labels)) > 45))
+    ax.set_xticks(places, labels, rotation=90 if sum(map(len, labels)) > 45 else 0)
     ax.set(xlabel=across, ylabel=up)
     return ax

@@ -17,10 +17,10 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.reinforcement._support.ordering import plain
-from ai.reinforcement._support.text import printable
+from ai.reinforcement._support.text import counted, printable
 from ai.reinforcement.experiments.comparison import Comparison, Performance
 from ai.reinforcement.experiments.display.numbers import short
-from ai.reinforcement.experiments.display.palette import ARROWS, ASCII_ARROWS, colours_of
+from ai.reinforcement.experiments.display.text_grid import CellText, arrows, grid_lines, scale_of
 from ai.reinforcement.experiments.precision.check import Precision
 from ai.reinforcement.grid_layout import Cell, GridLayout, layout_of
 from ai.reinforcement.mdp_types import MDPProblem
@@ -35,17 +35,13 @@ def show_what_was_read(mdp: TabularMDP) -> None:
     actions = {action for row in set(mdp.actions) for action in row}
     ends = [state for state, row in zip(mdp.states, mdp.actions, strict=True) if not row]
     terminal = (
-        f"{_counted(ends, 'terminal state')} [{_some(ends)}]" if ends else "no terminal state"
+        f"{counted(len(ends), 'terminal state')} [{_some(ends)}]" if ends else "no terminal state"
     )
-    sizes = f"{_counted(mdp.states, 'state')}, {_counted(actions, 'action')}"
+    sizes = f"{counted(len(mdp.states), 'state')}, {counted(len(actions), 'action')}"
     text = f"Read {sizes}, {terminal} and {_the_starts(mdp.starts)}."
     if axes := getattr(mdp, "axes", None):
         text += f"\nThe arrays were read as P[{']['.join(axes)}]. To change that, use --axes."
     _say(Console(), text)
-
-
-def _counted(things: Collection[Any], noun: str) -> str:
-    return f"1 {noun}" if len(things) == 1 else f"{len(things):,} {noun}s"
 
 
 def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None = None) -> None:
@@ -68,7 +64,8 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
         _say(console, f"The start, {plain(start)!r}, is an end state.")
     _say_if_sampled(console, mdp)
     mean = fmean([values[start] for start in starts], list(starts.values()))
-    _say(console, f"Value of {_the_starts(starts)}{', on average' * (len(starts) > 1)}: {mean:.8g}")
+    average = ", on average" if len(starts) > 1 else ""
+    _say(console, f"Value of {_the_starts(starts)}{average}: {mean:.8g}")
 
 
 def show_comparison(comparison: Comparison, console: Console | None = None) -> None:
@@ -148,13 +145,14 @@ def _conditions(comparison: Comparison) -> str:
         where = "wherever the environment resets"
     else:
         where = _the_starts(comparison.starts)
-        where += "" if comparison.from_start else " and every state met"
+        if not comparison.from_start:
+            where += " and every state met"
     cut = f", cut at {comparison.max_steps:,} steps" if comparison.max_steps else ""
     if cut and any(each.setting.needs_whole_episodes for each in comparison.performances):
         cut += " (except for Monte Carlo)"
     return (
         f"{comparison.rounds:,} rounds from {where}{cut}, discount {comparison.discount:.10g}, "
-        f"{len(comparison.seeds)} seed{'s' * (len(comparison.seeds) > 1)}"
+        f"{counted(len(comparison.seeds), 'seed')}"
     )
 
 
@@ -164,7 +162,7 @@ def _the_starts(starts: Collection[Any]) -> str:
 
 def _some(states: Collection[Any]) -> str:
     names = ", ".join(repr(plain(state)) for state in islice(states, 4))
-    return names + f" and {len(states) - 4:,} more" * (len(states) > 4)
+    return f"{names} and {len(states) - 4:,} more" if len(states) > 4 else names
 
 
 def _say_if_sampled(console: Console, mdp: MDPProblem | None) -> None:
@@ -228,51 +226,43 @@ def _on_one_line(value: object) -> str:
 def _show_grid(
     console: Console, layout: GridLayout, values: Mapping[Any, float], best: dict[Any, list[Any]]
 ) -> None:
-    arrows = ASCII_ARROWS if console.options.ascii_only else ARROWS
-    shown = [values[state] for state in layout.states.values() if values[state] > -inf]
-    low, high, dim = min(shown), max(shown), Style(dim=True)
+    is_ascii = console.options.ascii_only
 
-    def content(cell: Cell) -> tuple[str, str, Style]:
-        """Two lines, and their style."""
-        symbol, state = (
-            printable(layout.rows[cell[0]][cell[1]].removeprefix(".")),
-            layout.states.get(cell),
-        )
+    def text_of(cell: Cell) -> CellText:
+        symbol = printable(layout.rows[cell[0]][cell[1]].removeprefix("."))
         if cell not in layout.states:
-            return symbol * 3, symbol * 3, dim
-        if values[state] == -inf:
-            return symbol, NO_WAY_OUT, dim
-        directions = [layout.compass.get(action, action) for action in best.get(state, [])]
-        moves = "".join([arrow for name, arrow in arrows.items() if name in directions])
-        share = (values[state] - low) / (high - low or 1)
-        return symbol + moves, short(values[state]), _colour(round(share, 2))
+            return CellText((symbol * 3, symbol * 3))
+        if (value := values[state := layout.states[cell]]) == -inf:
+            return CellText((symbol, NO_WAY_OUT))
+        moves = arrows(layout, best.get(state, []), is_ascii=is_ascii)
+        return CellText((symbol + moves, short(value)), value)
 
     nb_rows, nb_columns = layout.shape
-    cells = [[content((row, column)) for column in range(nb_columns)] for row in range(nb_rows)]
-    width = 1 + max(max(len(top), len(bottom)) for row in cells for top, bottom, _ in row)
-    nb_fitting = max(console.width // width, 1)
+    cells = [[text_of((row, column)) for column in range(nb_columns)] for row in range(nb_rows)]
+    width = 1 + max(len(line) for row in cells for cell in row for line in cell.lines)
+    nb_fitting, scale = max(console.width // width, 1), scale_of(cells)
     has_colour = console.color_system is not None and not console.no_color
     for first in range(0, nb_columns, nb_fitting):
-        last = min(first + nb_fitting, nb_columns)
+        columns = range(first, min(first + nb_fitting, nb_columns))
         if nb_fitting < nb_columns:
-            _say(console, f"Columns {first} to {last - 1}:")
+            _say(console, f"Columns {first} to {columns[-1]}:")
+        shown = [row[first : first + nb_fitting] for row in cells]
+        pad = f"{{:>{width - 1}}} ".format
         parts: list[Segment] = []
-        for row in cells:
-            for line in 0, 1:
-                texts = [f"{cell[line]:>{width - 1}} " for cell in row[first:last]]
-                if has_colour:
-                    parts += map(Segment, texts, [cell[2] for cell in row[first:last]])
-                parts.append(Segment("\n" if has_colour else "".join(texts) + "\n" * (1 + line)))
+        for line in grid_lines(layout, shown, columns, pad, scale, is_spaced=not has_colour):
+            if has_colour:
+                parts += [Segment(text, _style(style)) for style, text in line]
+            else:
+                parts.append(Segment("".join([text for _, text in line])))
+            parts.append(Segment("\n"))
         console.print(Segments(parts), crop=False)
-        if layout.wind:
-            winds = "".join(f"{wind:{width - 1}} " for wind in layout.wind[first:last])
-            _say(console, winds + "wind")
+    if layout.wind:
+        _say(console, "^: the wind of a column pushes you that many cells north.")
 
 
 @cache
-def _colour(share: float) -> Style:
-    ink, background = colours_of(share)
-    return Style(color=ink, bgcolor=background)
+def _style(text: str) -> Style:
+    return Style.parse(text.replace("fg:", "").replace("bg:", "on "))
 
 
 def _table(*headers: str) -> Table:

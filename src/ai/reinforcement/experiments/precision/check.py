@@ -152,7 +152,7 @@ class Precision:
         self.why = f"The pair {pair!r} holds it back: {text}."
 
     def _blame_untried(self, pairs: list[tuple[Any, Any]]) -> None:
-        count = f" (untried pairs: {len(pairs):,})" * (len(pairs) > 1)
+        count = f" (untried pairs: {len(pairs):,})" if len(pairs) > 1 else ""
         self._blame(pairs[0], "never tried", f"it was never tried{count}")
 
     def _gaps(

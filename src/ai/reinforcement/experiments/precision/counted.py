@@ -33,7 +33,8 @@ class Counted:
         self.offered = [tally.action_names[state] for state in met.tolist()]
         tried: list[list[Any]] = [[] for _ in self.offered]
         for owner, action in zip(owners.tolist(), actions[is_first].tolist(), strict=True):
-            tried[owner] += [self.offered[owner][action]] if action >= 0 else []
+            if action >= 0:
+                tried[owner].append(self.offered[owner][action])
         arrays = Arrays(
             list(map(tuple, tried)),
             np.searchsorted(owners, np.arange(len(met) + 1)),

@@ -5,6 +5,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
+from ai.reinforcement.course.explaining.loops import watch
+from ai.reinforcement.course.explaining.planner_turns import Sweeps
 from ai.reinforcement.course.player.recording import Moment, Recording, label, number
 from ai.reinforcement.experiments.stages import qualities_by_sweep
 from ai.reinforcement.mdp_types import QualitiesMapping
@@ -12,8 +14,6 @@ from ai.reinforcement.planning.evaluate_policy import evaluate_policy
 from ai.reinforcement.policies import PolicyFromMapping
 from ai.reinforcement.tabular_mdp import TabularMDP
 from ai.reinforcement.testing.counted_mdp import CountedMDP
-from ai.reinforcement.testing.loops import watch
-from ai.reinforcement.testing.sweeps import Sweeps
 
 PLANNERS = "value_iteration", "policy_iteration"
 

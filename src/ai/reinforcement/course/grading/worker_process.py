@@ -34,6 +34,7 @@ from ai.reinforcement.course.manifest import read_course
 from ai.reinforcement.course.mistakes import variants_of
 from ai.reinforcement.course.toml_tables import CourseError
 from ai.reinforcement.learners.description import all_learners
+from ai.reinforcement.testing.messages import message
 
 
 @dataclass(eq=False)
@@ -75,12 +76,13 @@ class _Server:
         try:
             self.requests.close()
             send(answers, faults := self.confine())
-            for name, items in tests.items() if not faults else ():
-                for item, following in zip(items, [*items[1:], None], strict=False):
-                    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
-                if (report := self.collector.report(name)).passed and not report.nb_tests:
-                    report = Report.of(name, Kind.COURSE_FAULT, "It has no test.")
-                send(answers, asdict(report))
+            if not faults:
+                for name, items in tests.items():
+                    for item, following in zip(items, [*items[1:], None], strict=False):
+                        item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+                    if (report := self.collector.report(name)).passed and not report.nb_tests:
+                        report = Report.of(name, Kind.COURSE_FAULT, message("no-test"))
+                    send(answers, asdict(report))
         finally:
             os._exit(0)
 

@@ -21,7 +21,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Place(NamedTuple):
+class Instruction(NamedTuple):
     file: str
     line: int
     instruction: int
@@ -33,7 +33,7 @@ def _recording(sign: str, *, is_reflected: bool = False) -> Callable[..., Any]:
         if not all(isinstance(other, float | Real) for other in others):
             return OPERATIONS[sign](*(float(each) if each is self else each for each in operands))
         caller = sys._getframe(1)
-        place = Place(caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
+        place = Instruction(caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
         result = made_by(sign, *map(traced, operands), place=place)
         result.variables = dict(caller.f_locals)
         return result
@@ -53,7 +53,7 @@ class Traced(float):
     """The name of a symbol, the sign of an operation, or nothing for a plain number."""
     operands: tuple["Traced", ...]
     shadow: float
-    place: Place | None
+    place: Instruction | None
     variables: dict[str, Any]
     """Of the function that made it, at that time."""
 
@@ -101,7 +101,7 @@ def renamed(number: float, name: str) -> Traced:
     return Traced(number, name, traced(number).shadow)
 
 
-def made_by(sign: str, *operands: Traced, place: Place | None = None) -> Traced:
+def made_by(sign: str, *operands: Traced, place: Instruction | None = None) -> Traced:
     result = Traced(OPERATIONS[sign](*map(float, operands)), sign, nan)
     result.operands, result.place = operands, place
     result.shadow = shadow_of(sign, *(operand.shadow for operand in operands))

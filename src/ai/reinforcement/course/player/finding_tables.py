@@ -43,7 +43,7 @@ def library_rows() -> Row:
     return lambda state, _: agent.qualities.get(state, {})
 
 
-class Place(NamedTuple):
+class TablePlace(NamedTuple):
     path: Path
     keys: Keys
     """For each subscript, one of KEYS, and the dict or list that turns it into a number."""
@@ -81,7 +81,7 @@ class Search:
             for path in _containers((name,), ChainMap(frame.f_locals, frame.f_globals), depth=3)
         ]
 
-    def find(self, result: QualitiesMapping[Any], actions: Collection[Any]) -> Place | None:
+    def find(self, result: QualitiesMapping[Any], actions: Collection[Any]) -> TablePlace | None:
         """Call this once the function has returned that result."""
         indices = [None, *self._paths]
         ways: list[Keys] = [(("pair", index),) for index in indices] + [
@@ -91,7 +91,7 @@ class Search:
         ]
         ways += [(("pair", None), (key, None)) for key in ("first", "second")]
         for keys, path in product(ways, self._paths if any(result.values()) else []):
-            row = (place := Place(path, keys)).rows(self._frames)
+            row = (place := TablePlace(path, keys)).rows(self._frames)
             if all(same(row(s, actions).get(a, 0), quality) for (s, a), quality in result.items()):
                 return place
         return None

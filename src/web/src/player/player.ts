@@ -14,7 +14,7 @@ import { Transport } from "./transport";
 const FIRST_STEPS = 250; // shown at once, while the rest is recorded
 const QUIET = 350; // milliseconds without a change, before a long recording begins
 
-export class Theatre {
+export class Player {
   readonly element: HTMLElement;
   private readonly stage = h(
     "div",
@@ -70,12 +70,12 @@ export class Theatre {
     const title = PROBLEMS[show.problem]?.title ?? show.problem;
     this.element = h(
       "div",
-      { class: "theatre card", tabindex: 0, role: "group", "aria-label": title },
+      { class: "player card", tabindex: 0, role: "group", "aria-label": title },
       this.stage,
       mode === "play" && this.pad.element,
       h(
         "div",
-        { class: "desk" },
+        { class: "control-panel" },
         hasLearner && this.transport.element,
         sliders(show, this.numbers, () => this.begin(this.seed)),
         mode !== "solve" && options,

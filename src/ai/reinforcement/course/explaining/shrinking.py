@@ -29,8 +29,10 @@ def shrink(
 
 def smaller_cases(case: Case) -> Iterator[Case]:
     """The plainer ones first, so that whatever stays odd is known to matter."""
-    if case.oddities():
-        yield from (plain for plain in _plainer(case) if plain.oddities() != case.oddities())
+    if case.edge_case_notes():
+        yield from (
+            plain for plain in _plainer(case) if plain.edge_case_notes() != case.edge_case_notes()
+        )
     yield from (replace(case, rounds=rounds) for rounds in range(1, case.rounds))
     shorter = (
         {**case.moves, state: {**row, action: [*outcomes[:index], *outcomes[index + 1 :]]}}
@@ -55,8 +57,9 @@ def with_less(moves: Moves) -> Iterator[Moves]:
     for gone in reversed(list(moves)[1:]):
         yield {state: row for state, row in moves.items() if state != gone}
     for state, row in moves.items():
-        for gone in row if len(row) > 1 else ():
-            yield {**moves, state: {action: row[action] for action in row if action != gone}}
+        if len(row) > 1:
+            for gone in row:
+                yield {**moves, state: {action: row[action] for action in row if action != gone}}
 
 
 def _from_a_later_start(moves: Moves) -> Iterator[Moves]:

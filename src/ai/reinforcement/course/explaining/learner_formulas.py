@@ -11,12 +11,13 @@ from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
-from ai.reinforcement.testing.evidence import Formula, Step, drawn, unquoted
-from ai.reinforcement.testing.formulas import own_formula
+from ai.reinforcement.course.explaining.explanation import Formula
+from ai.reinforcement.course.explaining.formulas import own_formula
+from ai.reinforcement.course.explaining.traced import Traced, renamed, symbol, traced
+from ai.reinforcement.testing.evidence import Step, drawn, unquoted
 from ai.reinforcement.testing.learner_run import Run, rewards_by_outcome
 from ai.reinforcement.testing.oracle import Target
 from ai.reinforcement.testing.recording import Case, RecordingEnvironment
-from ai.reinforcement.testing.traced import Traced, renamed, symbol, traced
 from ai.reinforcement.testing.verdicts import show
 
 Pair = tuple[Any, Any]
@@ -95,12 +96,16 @@ def _stored_qualities(run: Run) -> defaultdict[int, list[Traced]]:
     stored = defaultdict(list)
     for quality in sorted(made.values(), key=lambda quality: len([*quality.parts()])):
         own = _rewards(quality, made)
-        updates = [u for u in run.updates if traced(u.rewards[0]).label in own]
+        updates = [u for u in run.updates if traced(u.source.rewards[0]).label in own]
         if id(quality) in results:
             of_pair = [update for update in run.updates if update.pair == results[id(quality)][0]]
             updates = [update for update in updates if update in of_pair][-1:] or of_pair[-1:]
-        whole = [u for u in updates if all(traced(reward).label in own for reward in u.rewards)]
-        for update in sorted(whole, key=lambda update: len(update.rewards))[-1:] or updates[:1]:
+        whole = [
+            u for u in updates if all(traced(reward).label in own for reward in u.source.rewards)
+        ]
+        for update in (
+            sorted(whole, key=lambda update: len(update.source.rewards))[-1:] or updates[:1]
+        ):
             stored[update.number].append(quality)
     return stored
 
@@ -112,7 +117,7 @@ def _rewards(quality: Traced, stored: dict[int, Any]) -> set[str]:
 
 
 def _target_forms(discount: float, target: Target) -> list[float]:
-    first, *later = target.rewards if target.rest is None else [*target.rewards, target.rest]
+    first, *later = target.terms
     weights = [discount, *(discount**delay for delay in range(2, len(later) + 1))]
     flat = sum((weight * term for weight, term in zip(weights, later, strict=False)), first)
     return [flat, reduce(lambda rest, term: term + discount * rest, reversed([first, *later]))]

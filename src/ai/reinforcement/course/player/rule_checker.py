@@ -8,14 +8,13 @@ from ai.reinforcement.course.player.recording import (
     Moment,
     Pair,
     Recording,
-    Update,
-    label,
     number,
     quality_name,
 )
 from ai.reinforcement.environment_types import Frame
 from ai.reinforcement.experiments.settings import Setting
 from ai.reinforcement.testing import oracle
+from ai.reinforcement.testing.oracle import Update
 from ai.reinforcement.testing.recording import Case
 from ai.reinforcement.testing.verdicts import same
 
@@ -40,7 +39,7 @@ class _Due(NamedTuple):
     last: int
 
 
-class Arithmetic:
+class RuleChecker:
     """A learner may learn a frame later than it could, so the frames that are due queue up."""
 
     def __init__(self, recording: Recording, setting: Setting) -> None:
@@ -107,14 +106,6 @@ class Arithmetic:
             self._due.popleft()
 
     def _update(self, due: _Due, count: int) -> Update:
-        frames, discount = due.episode[due.first : due.last], self._case.discount
-        frame, rewards, rest, *_ = next(self._rule(self._case, frames, self._table))
-        target = oracle.discounted(rewards, rest, discount)
-        if self._rule is oracle.sarsa:
-            name = quality_name(frames[-1][:2])
-        else:
-            summary = "best" if self._rule is oracle.qlearning else "mean"
-            name = f"the {summary} quality of state {label(frame.next_state)}"
-        old = self._table.get(key := frame[:2])
-        new = old + (self._step_size or 1 / count) * (target - old)
-        return Update(key, rewards, rest, name, discount, target, old, self._step_size, count, new)
+        target = next(self._rule(self._case, due.episode[due.first : due.last], self._table))
+        old = self._table.get(target.frame[:2])
+        return Update(target, self._case.discount, old, self._step_size, count)

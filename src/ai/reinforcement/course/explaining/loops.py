@@ -12,7 +12,9 @@ from numbers import Real
 from types import FrameType
 from typing import Any
 
-from ai.reinforcement.testing.verdicts import FAILURES, Endless, notebook
+from ai.reinforcement.testing.context import current_test
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.verdicts import FAILURES, Endless
 
 MAX_TURNS = 3_000  # of all the loops together
 Variables = dict[str, Any]
@@ -102,7 +104,7 @@ def watch(
     def on_call(frame: FrameType, event: str, _: object) -> Any:
         name = frame.f_code.co_filename
         if name not in candidates:
-            candidates[name] = _loops_of(name) if notebook().owns(name) else {}
+            candidates[name] = _loops_of(name) if current_test().owns(name) else {}
         if not candidates[name] or frame.f_code.co_name.startswith("<"):
             return None
         running: list[Loop] = []
@@ -118,14 +120,14 @@ def watch(
             node = candidates[name].get(line)
             if node and not (_holds(node.body[0], last_line)):
                 if (nb_turns := nb_turns + 1) > MAX_TURNS:
-                    raise Endless("your loop does not stop")
+                    raise Endless(message("too-many-turns"))
                 loop = loops.setdefault((name, line), Loop(name, node))
                 if loop not in running:
                     running.append(loop)
                     loop.tables, loop.tested = [], {}
                 loop.note_tables(frame)
                 if is_endless and loop.is_idle:
-                    raise Endless("your loop does not stop")
+                    raise Endless(message("too-many-turns"))
             for loop in running:
                 loop.on_line(frame)
             last_line = line

@@ -14,9 +14,9 @@ from itertools import groupby, product
 from math import isclose
 from typing import NamedTuple
 
-from ai.reinforcement.testing.evidence import Formula, Quote
-from ai.reinforcement.testing.traced import Traced, remade, renamed, traced
-from ai.reinforcement.testing.verdicts import same, show, variables_of
+from ai.reinforcement.course.explaining.explanation import Formula, Quote, variables_of
+from ai.reinforcement.course.explaining.traced import Traced, remade, renamed, traced
+from ai.reinforcement.testing.verdicts import same, show
 
 MAX_PARTS = 60  # nobody would read a longer formula
 BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "**": 4}
@@ -54,12 +54,13 @@ def own_formula(
         return None
     if same(yours, forms[0]):
         return None
-    # Terms that add nothing may hide the slip, or be the slip.
+    # Terms that add nothing may hide the bug, or be the bug.
     yours, your_tokens, right_tokens = max(
         (
-            (version, _tokens(version), _tokens(mended))
+            (version, _tokens(version), _tokens(repaired))
             for version in (yours, _tidied(yours))
-            for mended in (_smallest_repairs(version, forms) if forms[0].operands else []) or forms
+            for repaired in (_smallest_repairs(version, forms) if forms[0].operands else [])
+            or forms
         ),
         key=lambda each: _matcher(*each[1:]).ratio(),
     )
@@ -72,8 +73,10 @@ def own_formula(
     symbols = {
         part.label: show(part) for part in parts if not part.operands and part.label in shown
     }
+    if symbols:
+        what += ",\n  with " + ", ".join(f"{name} = {value}" for name, value in symbols.items())
     return Formula(
-        what + ",\n  with " * bool(symbols) + ", ".join(map(" = ".join, symbols.items())),
+        what,
         f"{_text(your_tokens)} = {show(yours)}",
         _marks(your_tokens, [range(*change[1:3]) for change in changes]),
         f"{_text(right_tokens)} = {show(forms[0])}",
@@ -156,10 +159,10 @@ def _smallest_repairs(yours: Traced, forms: list[Traced]) -> list[Traced]:
             if same(spare.shadow, 1) and (part.label or spare.label):
                 continue  # a factor that should go is better shown gone
             with suppress(ArithmeticError, TypeError):
-                mended = put_in_its_place(spare)
-                is_right = isclose(mended.shadow, forms[0].shadow) and same(mended, forms[0])
-                if is_right and any(_inputs(mended) <= inputs for inputs in allowed):
-                    repairs.append(mended)
+                repaired = put_in_its_place(spare)
+                is_right = isclose(repaired.shadow, forms[0].shadow) and same(repaired, forms[0])
+                if is_right and any(_inputs(repaired) <= inputs for inputs in allowed):
+                    repairs.append(repaired)
         if repairs:
             return repairs
     return []
@@ -188,7 +191,9 @@ Rebuild = Callable[[Traced], Traced]
 def _openings(part: Traced, rebuild: Rebuild) -> Iterator[tuple[Traced, Rebuild]]:
     """Each part of a formula, and a function that gives the whole with another in its place."""
     yield part, rebuild
-    for index, operand in list(enumerate(part.operands))[part.label == "**" :]:
+    for index, operand in enumerate(part.operands):
+        if part.label == "**" and index == 0:
+            continue  # only the exponent of a power is worth replacing
 
         def with_other(other: Traced, index: int = index) -> Traced:
             operands = *part.operands[:index], other, *part.operands[index + 1 :]

@@ -24,7 +24,7 @@ class NotConfinedError(ValueError):
     pass
 
 
-class Desk:
+class GradingWorker:
     """`private` are the folders that no student may read. None means no confinement at all."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Desk:
                     reports[name] = as_report(process.receive(seconds))
                     reports[name].name = name
                 except StoppedError as stop:
-                    reports[name] = Report.of(name, stop.kind, str(stop))
+                    reports[name] = Report.of(name, stop.kind, stop.text)
                     self.close()
                     break
             else:
@@ -74,7 +74,7 @@ class Desk:
             homes = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(self._scratch))
             environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
             environment |= homes | {"PYTHONUSERBASE": site.getuserbase()}
-            self._process = Process([f"{__package__}.worker"], environment, self._scratch)
+            self._process = Process([f"{__package__}.worker_process"], environment, self._scratch)
             self._process.send(self._orders)
         (self._scratch / WORK).mkdir()
         for name, content in files.items():
@@ -96,8 +96,9 @@ class Desk:
         with suppress(StoppedError, OSError):
             if sys.platform == "linux" and process.receive(1) is None:
                 for path in self._scratch.iterdir():
-                    shutil.rmtree(
-                        path
-                    ) if path.is_dir() and not path.is_symlink() else path.unlink()
+                    if path.is_dir() and not path.is_symlink():
+                        shutil.rmtree(path)
+                    else:
+                        path.unlink()
                 return
         self.close()

@@ -1,10 +1,10 @@
-/** Commands of the terminal as theatres. Learners that drive on one problem share theirs. */
+/** Commands of the terminal as players. Learners that drive on one problem share theirs. */
 
 import type { Scene } from "../types";
 import { type Show, learnerNamed } from "./settings";
-import { Theatre } from "./theatre";
+import { Player } from "./player";
 
-export function sceneTheatre(scenes: Scene[], signal: AbortSignal, steps?: number): HTMLElement[] {
+export function scenePlayer(scenes: Scene[], signal: AbortSignal, steps?: number): HTMLElement[] {
   const shows: Show[] = [];
   for (const { verb, drive, learner, mine, ...rest } of scenes) {
     const mode = verb === "solve" ? verb : drive || learnerNamed(learner)?.plans ? "drive" : "play";
@@ -15,5 +15,5 @@ export function sceneTheatre(scenes: Scene[], signal: AbortSignal, steps?: numbe
       shows.push({ ...rest, mode, steps, cast: [{ learner, mine }] });
     }
   }
-  return shows.map((show) => new Theatre(show, signal).element);
+  return shows.map((show) => new Player(show, signal).element);
 }

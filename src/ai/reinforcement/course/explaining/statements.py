@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.reinforcement.testing.evidence import Quote
-from ai.reinforcement.testing.verdicts import notebook, same, variables_of
+from ai.reinforcement.course.explaining.explanation import Quote, variables_of
+from ai.reinforcement.testing.context import current_test
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.verdicts import same
 
 MAX_QUOTES = 4
 NB_DRAWS = 500
@@ -36,7 +38,7 @@ def lines_behind(number: float, run: Callable[[], object]) -> list[Quote]:
         if isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
             quote, stored = _quote(frame, node), _stored_by(node, frame)
             if isinstance(stored, np.integer):
-                quote.note += "\n      This array holds integers, and cuts whatever is put in it."
+                quote.note += "\n      " + message("integer-array")
             done.append(_Done(quote, node, stored))
 
     _follow(run, note)
@@ -111,7 +113,7 @@ def _follow(run: Callable[[], object], note: Callable[[FrameType, ast.stmt], Non
 
 
 def _statements_of(file: str) -> dict[int, ast.stmt]:
-    return _by_line("".join(linecache.getlines(file))) if notebook().owns(file) else {}
+    return _by_line("".join(linecache.getlines(file))) if current_test().owns(file) else {}
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,7 @@
 """The environment and the policy of a game, which tell the recorder of each step."""
 
 from collections.abc import Callable, Collection, Iterator, Set
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -17,7 +18,7 @@ Chooser = Callable[[Recording], tuple[Any] | None]
 """Asked once before each step: (the player's action,), or None to leave it to the policy."""
 
 
-class Stage(Environment[Any]):
+class InteractiveEnvironment(Environment[Any]):
     """Like a live environment, it picks its own starts, whatever a learner asks for."""
 
     def __init__(
@@ -58,7 +59,7 @@ class Stage(Environment[Any]):
                 return
 
     def move_in(self, state: Any) -> tuple[Any] | None:
-        """The player's, if it is their turn."""
+        """Return the player's move, if it is their turn."""
         if self.is_cut or not self.episodes or state not in {self.state}:
             return None
         if not self._is_asked and self.actions_from_state(state):
@@ -79,10 +80,17 @@ class Stage(Environment[Any]):
         is_last = self.is_cut or self.is_end_state(self.state)
         self._moment = Moment(episode[-1], len(self.episodes), len(episode), earned, is_last)
         self._moment.is_yours, self._is_asked, self._move = bool(move), False, None
-        self._moment.notes += ["Time is up."] * self.is_cut
+        if self.is_cut:
+            self._moment.notes.append("Time is up.")
         if move and move != (action,):
             self._moment.notes.append(f"The policy said {label(move[0])}, and was not followed.")
         return self.state, reward
+
+    def again(self) -> "InteractiveEnvironment":
+        """Return a new environment with the same seed, in which the same moves are played."""
+        moves = iter([(frame.action,) for episode in self.episodes for frame in episode])
+        recording = replace(self.recording, moments=[])
+        return InteractiveEnvironment(self._problem, recording, lambda _: next(moves, None))
 
     def publish(self) -> None:
         if moment := self._moment:
@@ -105,7 +113,7 @@ class Stage(Environment[Any]):
         return state
 
 
-class Seat(EpsilonGreedyPolicy):
+class InteractivePolicy(EpsilonGreedyPolicy):
     """Plays what `move_in` says. Otherwise it follows its mapping, which may be empty."""
 
     def __init__(
@@ -117,27 +125,3 @@ class Seat(EpsilonGreedyPolicy):
     def action_from_state(self, state: Any, actions: Collection[Any]) -> Any:
         move = self._move_in(state)
         return move[0] if move else super().action_from_state(state, actions)
-
-
-class Rerun(Environment[Any]):
-    """The finished episodes of a stage, once more."""
-
-    def __init__(self, stage: Stage, nb_episodes: int) -> None:
-        self.only_start, self.is_cut, self._stage = stage.only_start, False, stage
-        self._episodes = iter(stage.episodes[:nb_episodes])
-        self._left: list[Frame] = []
-
-    def reset(self) -> Any:
-        self._left, self.is_cut = next(self._episodes)[::-1], False
-        return self._left[-1].state
-
-    def actions_from_state(self, state: Any) -> Set[Any]:
-        return self._stage.actions_from_state(state)
-
-    def move_in(self, state: Any) -> tuple[Any] | None:
-        return next(((frame.action,) for frame in self._left[-1:] if state in {frame.state}), None)
-
-    def outcome_from_state_and_action(self, state: Any, action: Any) -> Outcome[Any]:
-        _, _, reward, next_state = self._left.pop()
-        self.is_cut = not self._left
-        return next_state, reward

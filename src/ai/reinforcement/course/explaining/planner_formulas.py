@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ai.reinforcement.course.explaining.explanation import Formula
+from ai.reinforcement.course.explaining.formulas import own_formula
+from ai.reinforcement.course.explaining.loops import watch
+from ai.reinforcement.course.explaining.planner_turns import Sweeps
+from ai.reinforcement.course.explaining.traced import Traced, renamed, symbol, traced
 from ai.reinforcement.testing.counted_mdp import CountedMDP
-from ai.reinforcement.testing.evidence import Formula, unquoted
-from ai.reinforcement.testing.formulas import own_formula
-from ai.reinforcement.testing.loops import watch
+from ai.reinforcement.testing.evidence import unquoted
+from ai.reinforcement.testing.planner_checks import CLOSE
 from ai.reinforcement.testing.shapes import Function
-from ai.reinforcement.testing.sweeps import CLOSE, Sweeps
-from ai.reinforcement.testing.traced import Traced, renamed, symbol, traced
 from ai.reinforcement.testing.verdicts import FAILURES, same, show
 
 Values = Mapping[Any, float]
@@ -33,8 +35,11 @@ def wrong_backup(
                 yield _Backup(mdp, gamma, state, value, tables).of_value(what, takes_best=True)
         if result is not None and (sweeps is None or sweeps.has_settled):
             tables = [result.values, *history[-2:]]
-            for state, value in result.values.items() if not history else ():
-                yield _Backup(mdp, gamma, state, value, tables).of_value(f"For V({show(state)})")
+            if not history:
+                for state, value in result.values.items():
+                    yield _Backup(mdp, gamma, state, value, tables).of_value(
+                        f"For V({show(state)})"
+                    )
             for (state, action), quality in result.qualities.items():
                 what = f"For Q{show((state, action))}"
                 yield _Backup(mdp, gamma, state, quality, tables).of_action(what, action)
@@ -59,7 +64,8 @@ class _Backup:
                 owners = [s for s, value in stored if value is part] or [
                     s for s in alike if any(s in to for to in self._choices.values())
                 ]
-                for owner in owners[:1]:
+                if owners:
+                    owner = owners[0]
                     self._values[owner], self._names[id(part)] = part, _short("V", owner)
                 self._is_readable &= bool(owners) or part.place != self._yours.place
 

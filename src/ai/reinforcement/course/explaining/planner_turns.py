@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
+from ai.reinforcement.course.explaining.explanation import Quote
+from ai.reinforcement.course.explaining.loops import Loop
 from ai.reinforcement.testing.counted_mdp import CountedMDP
-from ai.reinforcement.testing.evidence import Quote, unquoted
-from ai.reinforcement.testing.loops import Loop
+from ai.reinforcement.testing.evidence import unquoted
+from ai.reinforcement.testing.messages import message
+from ai.reinforcement.testing.planner_checks import CLOSE
 from ai.reinforcement.testing.verdicts import TOLERANCE, same, show
 
-CLOSE = 1e-6
 Table = dict[Any, Any]  # by state
 
 
@@ -50,7 +52,9 @@ class Sweeps:
     def rows(self) -> list[str]:
         states = [state for state, row in self.mdp.mapping.items() if row][:4]
         rows, nb_turns = [], len(self.loop.tables) - 1
-        for turn in range(not self.policies, min(nb_turns, (self._settled() or 40) + 2) + 1):
+        for turn in range(
+            0 if self.policies else 1, min(nb_turns, (self._settled() or 40) + 2) + 1
+        ):
             cells = [
                 f"{show(s)} -> {show(self.policies[turn].get(s))}"
                 if self.policies
@@ -59,22 +63,19 @@ class Sweeps:
             ]
             read = ", ".join(f"{n} = {show(v)}" for n, v in self.loop.tested.get(turn, {}).items())
             head = f"after {self._word} {turn}" if turn else "at first"
-            rows.append(
-                unquoted(f"{head}: {', '.join(cells)}") + f"; stop test: {read}" * bool(read)
-            )
-        return rows + ["..."] * (len(rows) < nb_turns)
+            row = unquoted(f"{head}: {', '.join(cells)}")
+            rows.append(f"{row}; stop test: {read}" if read else row)
+        if len(rows) < nb_turns:
+            rows.append("...")
+        return rows
 
     def why_endless(self) -> str:
         if (settled := self._settled()) is not None:
-            what = "policy" if self.policies else "values"
-            return (
-                f"The {what} settled at {self._word} {settled}, and the loop went on: look at its "
-                "stop test."
-            )
+            return message("policy-settled" if self.policies else "values-settled", turn=settled)
         if self.policies:
-            return "The policy never settles: it comes back to one that it had left."
+            return message("policy-never-settles")
         state, change = self._largest_move(len(self.values) - 2)
-        return f"The values never settle: V({show(state)}) goes on moving by {show(change)}."
+        return message("values-never-settle", state=show(state), change=show(change))
 
     def worst(self, values: Mapping[Any, float]) -> tuple[Any, float]:
         """The state whose value lies furthest from its best quality, and how far."""
@@ -88,34 +89,26 @@ class Sweeps:
         (worst, gap), last = self.worst(values), len(self.loop.tables) - 1
         if gap < TOLERANCE:
             return ""
-        stopped, row = f"You stopped after {self._word} {last}, while", rows.get(worst, {})
+        shown = show(rows.get(worst, {}))
         if self.policies:
-            own = {state: rows[state].get(self.policies[-1].get(state)) for state in rows}
-            for state, quality in own.items():
-                if same(self.policies[-1], self.policies[-2]) and not same(
-                    quality, values.get(state), CLOSE
-                ):
-                    return (
-                        f"{stopped} V({show(state)}) was {show(values.get(state))}, though by your "
-                        f"own values its action is worth {show(quality)}:\nthese are not yet the "
-                        "values of that policy."
-                    )
             if not same(self.policies[-1], self.policies[-2]):
-                return (
-                    f"{stopped} the policy was still changing: the new policy is never evaluated."
-                )
-            return (
-                f"{stopped} {show(worst)} still had a better action: its qualities are {show(row)}."
-            )
+                return message("stopped-while-policy-changes", turn=last)
+            for state in rows:
+                quality, value = rows[state].get(self.policies[-1].get(state)), values.get(state)
+                if not same(quality, value, CLOSE):
+                    fields = {"state": show(state), "value": show(value), "quality": show(quality)}
+                    return message("stopped-before-evaluated", turn=last, **fields)
+            return message("stopped-before-best-action", turn=last, state=show(worst), row=shown)
         state, change = self._largest_move(last)
-        if change >= TOLERANCE:
-            twins = " and ".join(self.loop.twins or ())
-            alias = twins and f"\nWhen you compare them, {twins} are one table: = makes no copy."
-            return f"{stopped} V({show(state)}) was still moving by {show(change)}.{alias}"
-        return (
-            f"Sweep {last} moved nothing, and left V({show(worst)}) at {show(values.get(worst))}. "
-            f"By your own values,\nits qualities are {show(row)}, and V is the best of them."
+        if change < TOLERANCE:
+            fields = {"state": show(worst), "value": show(values.get(worst)), "row": shown}
+            return message("settled-on-wrong-value", turn=last, **fields)
+        text = message(
+            "stopped-while-values-move", turn=last, state=show(state), change=show(change)
         )
+        if twins := self.loop.twins:
+            return text + "\n" + message("tables-are-one", first=twins[0], second=twins[1])
+        return text
 
     def _largest_move(self, turn: int) -> tuple[Any, float]:
         before, after = self.values[turn - 1 : turn + 1]

@@ -1,4 +1,4 @@
-/** What a theatre shows, and the sliders that change it. */
+/** What a player shows, and the sliders that change it. */
 
 import { course } from "../course";
 import { fill, h } from "../dom";
