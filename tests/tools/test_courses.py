@@ -13,7 +13,7 @@ from ai.reinforcement import testing
 from ai.reinforcement.course.checking.report import Kind, Line
 from ai.reinforcement.course.manifest import read_course
 from ai.reinforcement.testing.evidence import Step
-from ai.reinforcement.testing.messages import templates
+from ai.reinforcement.testing.messages import message, templates
 
 from .our_course import EXERCISES, ROOT
 
@@ -116,7 +116,7 @@ class TestOwnCourse:
         assert ai_rl("prove", "total") == (0, "total: proven, on 3 solutions\n")
         write("exercises/total.py", "def total(*_):\n    return zero")
         text = ai_rl("check", "total")[1]
-        assert ("Your code raised NameError" in text, "total.py:2" in text) == (True, True)
+        assert ("NameError" in text, "total.py:2" in text) == (True, True)
 
     def test_handing_out_again_brings_the_changes_and_keeps_the_work(self, ai_rl, monkeypatch):
         ai_rl("init", "ann", "--source", "x")
@@ -137,7 +137,7 @@ class TestOwnCourse:
         assert (ai_rl("check")[0], python("-m", "pytest").returncode) == (0, 0)
         write(path, test + "0")
         (code, text), result = ai_rl("check"), python("-m", "pytest")
-        assert (code, "test_it fails" in text, "1 failed" in result.stdout) == (1, True, True)
+        assert (code, "test_it" in text, "1 failed" in result.stdout) == (1, True, True)
 
     @thorough
     def test_it_is_handed_out_without_its_answers_and_graded_with_them(self, ai_rl, monkeypatch):
@@ -147,7 +147,7 @@ class TestOwnCourse:
         monkeypatch.chdir("class/ann")
         write("exercises/total.py", wrong)
         text = ai_rl("check", "total")[1]
-        assert ("should be 0.5" in text, "Likely mistake" in text) == (True, False)
+        assert ("0.5" in text, "Likely mistake" in text) == (True, False)
         assert ai_rl("correction", "total")[0] == 2
         write("tests/course/test_total.py", "def test_nothing(solution): pass")
         for folder in home, Path.cwd():
@@ -195,7 +195,7 @@ def test_without_any_correction_only_the_naming_is_lost(ai_rl, python, tmp_path)
         ).stdout
 
     text = run("check", "sarsa")
-    assert ("should be 1" in text, "Likely mistake" in text) == (True, False)
+    assert ("Q('a', 'go')" in text, "Likely mistake" in text) == (True, False)
     assert ("0 of 12" in run(), "Hint 1 of 3" in run("hint", "sarsa")) == (True, True)
     run("reset", "sarsa")
     assert EXERCISES["sarsa"].is_untouched(tmp_path / "exercises")
@@ -216,7 +216,7 @@ def test_a_workspace_of_format_1(ai_rl, python):
         return (
             "2 of 12" in ai_rl()[1],
             right.returncode,
-            "played no episode" in python("-m", "pytest").stdout,
+            message("no-episode") in python("-m", "pytest").stdout,
         )
 
     assert verdicts() == (True, 0, True)

@@ -1,5 +1,6 @@
 """Scores, reports, regrades and confinement."""
 
+from ai.reinforcement.testing.messages import message
 import json
 import socket
 import zipfile
@@ -76,7 +77,7 @@ def test_the_grades(graded):
         ("broken", "not a readable zip"),
         ("quits", "sarsa: "),
         ("twice", "new/sarsa.py and old/sarsa.py"),
-        ("twice", "qlearning: Missing"),
+        ("twice", f"qlearning: {message('not-handed-in')}"),
         ("Zoé L", "sarsa: the same as the correction"),
     ],
 )

@@ -1,5 +1,6 @@
 """The debugger, the editor's Run button and notebooks."""
 
+from ai.reinforcement.testing.messages import message
 import os
 import subprocess
 import sys
@@ -80,7 +81,7 @@ def test_the_run_button_runs_an_experiment(workspace, python):
     run = python(workspace / "exercises/swamp_isle.py")
     assert (run.returncode, "values(result.fixed)" in run.stderr) == (0, True), run.stderr
     run = python(workspace / "exercises/magic_tram.py")
-    assert (run.returncode, "Not started" in run.stdout, run.stderr) == (1, True, "")
+    assert (run.returncode, message("not-started") in run.stdout, run.stderr) == (1, True, "")
 
 
 @pytest.mark.thorough
@@ -119,7 +120,7 @@ def test_a_notebook_checks_what_its_cells_define(tmp_path, monkeypatch):
         assert shown_by("rl.check('value_iteration', value_iteration).passed") == "True"
         shown_by(EXERCISES["environment"].correction)
         assert shown_by("rl.check('environment', EnvironmentFromMDP).passed") == "True"
-        assert "Not your own work" in shown_by("rl.check('sarsa', rl.sarsa)")
+        assert shown_by("rl.check('sarsa', rl.sarsa).code") == "'called-library'"
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)

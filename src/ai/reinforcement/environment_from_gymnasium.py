@@ -21,10 +21,10 @@ OLD_GYM = (
 
 
 class EnvironmentFromGymnasium(Environment[Any]):
-    """For discrete environments that have no table and cannot start from a chosen state.
+    """It plays a discrete environment that has no table and cannot start from a chosen state.
 
     Every episode begins wherever `env.reset` puts it, so a round is one episode and a learner's
-    `state_` is not used. A move that terminates leads to the end state `END`. A move that
+    `state_` is not used. A move that terminates leads to the terminal state `END`. A move that
     truncates keeps its real next state: the episode stops there, cut and not ended. If `info`
     has an `action_mask`, the state offers only the actions that it allows.
     """

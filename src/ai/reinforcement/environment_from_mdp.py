@@ -64,7 +64,7 @@ class EnvironmentFromMDP(Environment[S]):
 
 
 def follows_its_table(environment: object) -> bool:
-    """Whether drawing from `environment.table` is all that its methods would do."""
+    """Return whether drawing from `environment.table` is all that its methods would do."""
     return is_stock(environment, EnvironmentFromMDP) and (
         "outcomes_for_choice" not in vars(environment)
         or environment.outcomes_for_choice == environment.format_outcomes_for_choice()

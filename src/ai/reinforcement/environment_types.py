@@ -37,7 +37,7 @@ class Environment(Protocol[S]):
         return not self.actions_from_state(state)
 
     def yield_frame_in_episode(self, state: S, policy: Policy) -> Iterator[Frame]:
-        """Play from `state` to an end state, one frame each time that one is asked for."""
+        """Play from `state` to a terminal state, one frame each time that one is asked for."""
         while not self.is_end_state(state):
             action = policy.action_from_state(state, self.actions_from_state(state))
             next_state, reward = self.outcome_from_state_and_action(state, action)

@@ -16,7 +16,7 @@ class GridLayout:
     states: Mapping[Cell, Any]
     """The state at each cell. A wall or a cliff has none."""
     compass: Mapping[Any, str] = field(default_factory=lambda: {name: name for name in DIRECTIONS})
-    """Which of N, S, E and W each moving action is."""
+    """It says which of N, S, E and W each moving action is."""
     wind: Sequence[int] = ()
 
     @property

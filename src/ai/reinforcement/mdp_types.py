@@ -1,6 +1,6 @@
 """The vocabulary of Markov decision processes (MDPs).
 
-States and actions are any hashable values. An end state is a state with no action.
+States and actions are any hashable values. A terminal state is a state with no action.
 """
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
@@ -35,7 +35,7 @@ END = "end"
 class MDPProblem(Protocol):
     @property
     def states(self) -> Collection[Any]:
-        """Every state, end states included."""
+        """Return every state, terminal states included."""
 
     def actions_from_state(self, state: Any) -> Set[Any]: ...
 

@@ -52,7 +52,7 @@ class TabularMDP:
 
     State number s owns the pairs `first_pair[s]` up to `first_pair[s + 1]`, one for each of
     `actions[s]`. Pair number p owns the outcomes `first_outcome[p]` up to `first_outcome[p + 1]`.
-    An end state owns one pair too, which stays put and pays nothing: so it is worth 0 with no
+    A terminal state owns one pair too, which stays put and pays nothing: so it is worth 0 with no
     special case in any formula. The outcomes are `Branches`, so a pair may repeat a next state.
     """
 
@@ -109,13 +109,13 @@ class TabularMDP:
 
     @cached_property
     def pairs(self) -> list[tuple[Any, Any]]:
-        """The (state, action) of each pair number."""
+        """Return the (state, action) of each pair number."""
         rows = zip(self.states, self.actions, strict=True)
         return [(state, action) for state, actions in rows for action in actions or [None]]
 
     @cached_property
     def thresholds(self) -> Floats:
-        """For each outcome, the uniform draw from which a later one is picked."""
+        """For each outcome, return the uniform draw from which a later one is picked."""
         thresholds = array("d")
         probabilities = self.probabilities.data
         for first, last in pairwise(self.first_outcome.data):
@@ -149,7 +149,7 @@ class TabularMDP:
             if not isinstance(choices, Mapping):
                 raise ValueError(
                     f"state {state!r} must map to {{action: outcomes}}, or to {{}} if it is an "
-                    f"end state, not to {choices!r}"
+                    f"terminal state, not to {choices!r}"
                 )
             if (listed := frozenset(choices)) not in ordered:
                 ordered[listed] = in_fixed_order(listed)
@@ -213,7 +213,7 @@ class TabularMDP:
 class MDPFromMapping(TabularMDP):
     """The MDP `{state: {action: {next_state: (probability, reward)}}}`.
 
-    An end state maps to `{}`. Episodes begin at the first state, unless `starts` says otherwise.
+    A terminal state maps to `{}`. Episodes begin at the first state, unless `starts` is given.
     """
 
     def __init__(
@@ -254,7 +254,7 @@ def check_size(count: int, what: str) -> None:
 
 
 def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:
-    """What the MDP declares as `starts`, or else as `start`."""
+    """Return what the MDP declares as `starts`, or else as `start`."""
     if isinstance(mdp, TabularMDP) and len(set(mdp.starts)) == len(mdp.start_probabilities):
         return dict(zip(mdp.starts, mdp.start_probabilities, strict=True))
     # Asking the class first keeps an AttributeError inside a property from passing for an absence.
@@ -268,7 +268,7 @@ def starts_of(mdp: MDPProblem) -> Iterable[Any] | None:
 def mean_rewards(probabilities: Floats, rewards: Floats, first_outcome: Indices) -> Floats:
     shares = probabilities * rewards
     means: Floats = np.add.reduceat(shares, first_outcome[:-1])
-    # A fair bet must be free, not pay a rounding error for ever.
+    # A fair bet must have reward 0, or its rounding error would add up for ever.
     means[abs(means) <= np.add.reduceat(1e-15 * abs(shares), first_outcome[:-1])] = 0
     return means
 

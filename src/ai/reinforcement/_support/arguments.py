@@ -36,7 +36,7 @@ def checks_keywords(function: Callable[Arguments, Result]) -> Callable[Arguments
 
 
 def fraction(name: str, value: float, *, zero: bool = True) -> float:
-    """A number from 0 to 1."""
+    """Return the value if it is a number from 0 to 1."""
     if not isinstance(value, Real) or not 0 <= value <= 1 or (value == 0 and not zero):
         allowed = "from 0 to 1" if zero else "above 0 and at most 1"
         raise ValueError(f"{name} must be a number {allowed}, not {value!r}")

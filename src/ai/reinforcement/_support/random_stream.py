@@ -19,7 +19,9 @@ FIRST_BLOCK, BLOCK = 128, 1_024  # numbers that NumPy makes at a time
 
 
 def uniform_at(position: Any) -> Any:
-    """The number in [0, 1) at one unsigned 64-bit position, or at each of an array of them."""
+    """Return the number in [0, 1) at one unsigned 64-bit position, or at each of an
+    array of them.
+    """
     bits = position * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -45,7 +45,7 @@ def read_text(path: Path) -> str:
 
 
 def read_sheet(text: str, is_header: Callable[[list[str]], bool]) -> Sheet | None:
-    """What lies below the first line that is a header, with any of the SEPARATORS."""
+    """Return what lies below the first line that is a header, with any of the SEPARATORS."""
     stream = StringIO(text)
     for first, line in zip(range(1, TITLE_LINES + 1), iter(stream.readline, ""), strict=False):
         for separator in (mark for mark in SEPARATORS if mark in line[:10_000]):
@@ -87,7 +87,9 @@ def _swallows_a_row(row: list[str], separator: str) -> bool:
 
 
 def read_rows(path: Path, *columns: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with its line number, from below the first line that names all those columns."""
+    """Return each row with its line number, from below the first line that names all
+    those columns.
+    """
     try:
         sheet = read_sheet(text := read_text(path), set(columns).issubset)
         if sheet is None and text.strip():
@@ -103,12 +105,12 @@ def read_rows(path: Path, *columns: str) -> Iterator[tuple[int, dict[str, str]]]
 
 
 def as_text(cell: str) -> str:
-    """Without the apostrophe that kept it from being taken for a formula."""
+    """Remove the apostrophe that kept the cell from being taken for a formula."""
     return re.sub(r"^'(?=\s*[=+@-])", "", cell.strip())
 
 
 def as_number(cell: str) -> float | None:
-    """With a decimal point or comma."""
+    """Read a number that has a decimal point or a decimal comma."""
     text = cell.strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
     return (
         float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?\d?)?", text) else None

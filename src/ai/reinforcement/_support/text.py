@@ -25,7 +25,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def at_users_line(error: BaseException) -> str | None:
-    """The error with the deepest line that the user wrote, if it came through any."""
+    """Return the error with the deepest line that the user wrote, if it came through any."""
     libraries = Path(__file__).parents[1], Path(sysconfig.get_path("stdlib"))
     for frame in reversed(extract_tb(error.__traceback__)):
         path = Path(frame.filename)

@@ -24,7 +24,7 @@ UNREADABLE = (
 class File(NamedTuple):
     path: PurePosixPath
     open: Callable[[], IO[bytes]] | None
-    """None for a folder."""
+    """It is None for a folder."""
 
     def read(self, limit: int = MAX_FILE) -> bytes:
         with (self.open or BytesIO)() as stream:
@@ -47,7 +47,7 @@ def _on_disk(path: Path) -> File:
 
 
 def files_of(source: Path, stack: ExitStack, kept: Collection[str] = ()) -> list[File]:
-    """Of a folder, an archive or a lone file. Of the hidden ones, only those named in `kept`."""
+    """Return the files of a folder, an archive or a lone file. A hidden one must be in `kept`."""
     if source.is_dir():
         return list(_in_folder(source, kept, follows_links=True))
     if not source.is_file():

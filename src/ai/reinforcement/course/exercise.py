@@ -46,10 +46,10 @@ class Exercise:
     in_library: bool = False
     experiment: bool = False
     seconds: float = 2.0
-    """Of processor time for one test, after which a loop counts as endless."""
+    """A test that takes more processor time than this counts as an endless loop."""
     points: float = 1
     question_points: float = 0
-    """For each of its questions, which are marked by hand."""
+    """Each question, which is marked by hand, earns that many points."""
     needs_correction: str = ""
     """The exercise whose correction its tests use."""
     is_withheld: bool = False
@@ -65,7 +65,7 @@ class Exercise:
 
     @property
     def test_paths(self) -> list[Path]:
-        """The tests that students have, and then any that are kept back for grading."""
+        """Return the tests that students have, and then any that are kept back for grading."""
         kept_back = self.root / KEPT_BACK / self.test_path.name
         return [self.test_path, kept_back] if kept_back.is_file() else [self.test_path]
 
@@ -80,8 +80,8 @@ class Exercise:
         return self.statement.stub.partition("\n")[0].strip('".')
 
     @cached_property
-    def owed_names(self) -> list[str]:
-        """The functions and classes of the stub that are left to the student."""
+    def required_names(self) -> list[str]:
+        """Return the functions and classes of the stub that are left to the student."""
         definitions = ast.parse(self.statement.stub).body
         return [
             each.name
@@ -92,12 +92,12 @@ class Exercise:
 
     @cached_property
     def questions(self) -> dict[str, str]:
-        """By their label, such as `magic_tram.1`."""
+        """Return the questions by their label, such as `magic_tram.1`."""
         found = _QUESTION.findall(self.statement.stub)
         return {f"{self.name}.{number}": text.replace("\n#", "") for number, text in found}
 
     def answers_in(self, source: bytes) -> dict[str, str]:
-        """By the label of their question. They are read even if the file does not parse."""
+        """Return the answers by the label of their question, even if the file does not parse."""
         answers = {}
         for number, literal, quotes in _ANSWER.findall(source.decode("utf-8-sig", "replace")):
             text = literal.removeprefix("r")[len(quotes) : -len(quotes)]
@@ -107,7 +107,7 @@ class Exercise:
 
     @property
     def correction_path(self) -> Path | None:
-        """The course's own, or else the packaged one if the task is the same."""
+        """Return the course's own correction, or else the packaged one if the task is the same."""
         own, packaged = (root / CORRECTIONS / self.file_name for root in (self.root, PACKAGED))
         if own.is_file() or self.is_withheld:
             return own if own.is_file() else None
@@ -125,12 +125,12 @@ class Exercise:
         return text.splitlines() == self.statement.stub.splitlines()
 
     def is_started(self, folder: Path) -> bool:
-        """Whether the code differs from the stub's. That of an earlier release does not."""
+        """Return whether the code differs from the stub's. That of an earlier release does not."""
         path = folder / self.file_name
         return path.is_file() and outline(path.read_bytes()) != outline(self.statement.stub)
 
     def is_untouched(self, folder: Path) -> bool:
-        """Whether the folder holds the bare stub, or no such file at all."""
+        """Return whether the folder holds the bare stub, or no such file at all."""
         path = folder / self.file_name
         return not path.is_file() or self.is_stub(path.read_bytes())
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 @lru_cache(maxsize=256)
 def unwritten(source: str | bytes) -> list[str]:
-    """Those that end as the stub left them, by raising NotImplementedError."""
+    """Return the functions that still end as in the stub, by raising NotImplementedError."""
     with suppress(SyntaxError, ValueError):
         return [each.name for each in _functions(ast.parse(source)) if _is_left(each.body[-1])]
     return []
@@ -16,7 +16,9 @@ def unwritten(source: str | bytes) -> list[str]:
 
 @lru_cache(maxsize=256)
 def outline(source: str | bytes) -> list[str] | None:
-    """The code without docstrings, imports, signatures, answers or main guards, if it parses."""
+    """Return the code without docstrings, imports, signatures, answers or main guards, if it
+    parses.
+    """
     with suppress(SyntaxError, ValueError):
         return list(map(ast.dump, _statements(ast.parse(source))))
     return None

@@ -18,7 +18,7 @@ class Handout:
     unreleased: list[str] = field(default_factory=list)
     """The exercises of the manifest that are still to come."""
     waiting: list[str] = field(default_factory=list)
-    """Those of them that come as soon as the correction that they need does."""
+    """These exercises are released as soon as the correction that they need is."""
     is_graded: bool = False
     is_of_own_course: bool = False
     """If so, the packaged course must never take its place."""

@@ -21,13 +21,13 @@ def lesson_path(course: Course, part: str) -> Path | None:
 
 
 def lessons_of(course: Course) -> dict[str, Path]:
-    """Those of the parts in order, and then any other page, such as the glossary."""
+    """Return the lessons of the parts in order, and then any other page, such as the glossary."""
     pages = {slug(path.stem): path for path in sorted((course.root / LESSONS).glob("*.md"))}
     return {name: pages[name] for name in [*map(slug, course.parts), *pages] if name in pages}
 
 
 def find_lesson(course: Course, name: str) -> Path:
-    """By its name or number, or by the name of one of its exercises."""
+    """Find a lesson by its name or number, or by the name of one of its exercises."""
     lessons = lessons_of(course)
     key = {str(number): each for number, each in enumerate(lessons, 1)}.get(name, Path(name).stem)
     with suppress(ValueError):

@@ -48,7 +48,7 @@ class Course:
         raise ValueError(f"there is no exercise {name!r}.{advice}")
 
     def select(self, lists: Iterable[str]) -> list[Exercise]:
-        """Each list holds exercises, parts or `all`, with commas between. They come in order."""
+        """Select by lists of exercises, parts or `all`, with commas between. They come in order."""
         chosen = set()
         for text in filter(None, (text.strip() for each in lists for text in each.split(","))):
             part = [
@@ -63,7 +63,7 @@ class Course:
         return any(path.is_relative_to(self.root / folder) for folder in self.maintainers_tests)
 
     def other_tests(self) -> list[Path]:
-        """The test files that belong to no exercise."""
+        """Return the test files that belong to no exercise."""
         owned = {exercise.test_path for exercise in self.exercises.values()}
         owned |= set((self.root / KEPT_BACK).rglob("*"))
         found = {*self.root.glob("tests/**/test_*.py"), *self.root.glob("tests/**/*_test.py")}

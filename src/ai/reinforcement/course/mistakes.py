@@ -36,7 +36,7 @@ class Variant(NamedTuple):
 
 @lru_cache(maxsize=64)
 def variants_of(exercise: Exercise) -> list[Variant]:
-    """None at all, if the course has no correction of that exercise."""
+    """Return none at all if the course has no correction of that exercise."""
     if exercise.correction_path is None:
         return []
     folder, correction = exercise.correction_path.parent / "mistakes", exercise.correction
@@ -50,7 +50,7 @@ def variants_of(exercise: Exercise) -> list[Variant]:
 
 
 def mistakes_as_toml(exercise: Exercise) -> str:
-    """Its own and the shared ones, with nothing of any other correction."""
+    """Return the exercise's own mistakes and the shared ones, with nothing of other corrections."""
     lines = []
     for mistake, variants in groupby(variants_of(exercise), lambda variant: variant.mistake):
         lines += [
@@ -67,7 +67,7 @@ def _quoted(value: object) -> str:
 
 
 def edited(source: str, edits: Edits) -> str | None:
-    """None unless each old text stands exactly once."""
+    """Return None unless each old text stands exactly once."""
     for old, new in edits:
         if source.count(old) != 1:
             return None

@@ -58,7 +58,7 @@ def check(name: str, *definitions: Any) -> Report:
 
 
 def _by_name(exercise: Exercise, definitions: tuple[Any, ...]) -> dict[str, Any]:
-    owed = exercise.owed_names
+    owed = exercise.required_names
     found: dict[str, Any] = {}
     for definition in definitions:
         if not callable(definition):

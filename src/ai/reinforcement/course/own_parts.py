@@ -35,14 +35,14 @@ class Parts:
         self._folder, self._check = folder, check and cache(check)
         self._is_slow = is_slow or check is not None
         exercises = (each for each in course.exercises.values() if each.in_library)
-        self._exercises = {each.owed_names[-1]: each for each in exercises}
+        self._exercises = {each.required_names[-1]: each for each in exercises}
         self._originals = {name: getattr(rl, name) for name in self._exercises}
         self._used: dict[str, dict[str, None]] = {}  # the names, by whose they are
         self._notes: list[str] = []
 
     def run(self, experiment: Exercise) -> None:
         name = f"reinforcement_learning_{experiment.name}"
-        if name not in experiment.owed_names:
+        if name not in experiment.required_names:
             runpy.run_module(f"{WORK}.{experiment.name}", run_name="__main__", alter_sys=True)
             return
         solution = solutions.student(experiment, self._folder)
@@ -69,7 +69,7 @@ class Parts:
 
     @contextmanager
     def _standing_in(self, names: dict[str, Any]) -> Iterator[None]:
-        """Whether the file has imported a name, or reads it from the package."""
+        """Replace each name, whether the file has imported it or reads it from the package."""
         stand_ins = {name: self._stand_in(name) for name in self._originals}
         imported = {
             alias: stand_ins[name]

@@ -36,7 +36,7 @@ def show_report(report: Report, *, clear: bool = False) -> None:
 
 
 def terminal() -> Callable[[str], str | None] | None:
-    """How a debugger can ask the student, if they are at a terminal."""
+    """Return how a debugger can ask the student, if they are at a terminal."""
     if not (sys.stdin and sys.stdin.isatty()):
         return None
 
@@ -77,7 +77,7 @@ def show_progress(course: Course, reports: Mapping[str, Report]) -> None:
 
 
 def next_exercise(exercises: list[Exercise], reports: Mapping[str, Report]) -> Exercise | None:
-    """The first to finish. An optional one that the student went past waits until the end."""
+    """Return the first to finish. An optional one that the student skipped waits until the end."""
     begun = [n for n, each in enumerate(exercises) if reports[each.name].kind != Kind.NOT_STARTED]
     passed_over = [each for each in exercises[: max(begun, default=0)] if each.optional]
     unfinished = (each for each in exercises if not reports[each.name].passed)

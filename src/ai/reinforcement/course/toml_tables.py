@@ -46,7 +46,7 @@ class Table:
         return CourseError(f"{self.path}, line {line + 1}: {problem}")
 
     def checked(self, *required: str, **kinds: type) -> dict[str, Any]:
-        """The values, if their keys are among `kinds`, each of its kind."""
+        """Return the values, if their keys are among `kinds`, each of its kind."""
         for key, value in self.values.items():
             if key not in kinds:
                 advice = suggestion(key, kinds) or f" The keys are: {', '.join(kinds)}."

@@ -12,8 +12,8 @@ from ai.reinforcement.experiments.comparison import Comparison, Performance
 from ai.reinforcement.experiments.exact_answers import ExactAnswers
 from ai.reinforcement.experiments.plan import Plan, default_settings, make_plan, with_more_rounds
 from ai.reinforcement.experiments.precision.check import Precision
+from ai.reinforcement.experiments.result_notes import notes_on
 from ai.reinforcement.experiments.settings import Setting
-from ai.reinforcement.experiments.surprises import explain_surprises
 from ai.reinforcement.experiments.trial import Trial, run_trial, run_until
 from ai.reinforcement.mdp_types import MDPProblem
 from ai.reinforcement.planning.errors import PrecisionError, UnboundedError
@@ -22,7 +22,7 @@ from ai.reinforcement.tabular_mdp import tabulate
 
 Result = TypeVar("Result")
 
-PARALLEL_STEPS = 400_000  # in all, from which starting processes pays
+PARALLEL_STEPS = 400_000  # in all, from which starting processes saves time
 
 
 @arguments.checks_keywords
@@ -113,7 +113,7 @@ def compare(
                 task.performance.failure = stop
             else:
                 task.performance.stops.append(stop)
-    comparison.notes = explain_surprises(comparison)
+    comparison.notes = notes_on(comparison)
     return comparison
 
 

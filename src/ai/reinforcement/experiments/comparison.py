@@ -30,18 +30,18 @@ class Performance:
     greedy_values: list[float | None] = field(default_factory=list)
     """The exact value of the greedy policy from the start, or None if it has none."""
     arrives: list[bool] = field(default_factory=list)
-    """Whether the greedy policy is sure to reach an end state."""
+    """Whether the greedy policy is sure to reach a terminal state."""
     arrival_chances: list[float] = field(default_factory=list)
     """The probability that it does."""
     nb_truncations: int = 0
-    """For a user's own function: how many of its episodes were cut."""
+    """For a user's own function, it counts the episodes that were truncated."""
     qualities: QualitiesMapping[Any] = field(default_factory=dict)
-    """Those of the first seed. For a learned model, those of planning on it."""
+    """These are from the first seed. For a learned model, they come from planning on it."""
     exact_qualities: QualitiesMapping[Any] = field(default_factory=dict)
     bounds: list[Precision] = field(default_factory=list)
-    """On a live problem: what is known of the error, at the end of each seed's run."""
+    """On a live problem, they say what is known of the error at the end of each seed's run."""
     stops: list[Precision] = field(default_factory=list)
-    """With `until`: how each seed's run to that precision ended."""
+    """With `until`, they say how each seed's run to that precision ended."""
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Comparison:
     from_start: bool
     max_steps: int | None
     optimal_value: float | None
-    """From the start, or the mean over the starts."""
+    """It is the value of the start, or the mean over the starts."""
     performances: list[Performance]
     starts: dict[Any, float] = field(default_factory=dict)
     """The probability of each. A live environment picks its own."""
@@ -61,4 +61,4 @@ class Comparison:
     """Why some rows look worse than one might expect."""
     until: Precision | None = None
     most_rounds: int = 0
-    """That a run to that precision could take."""
+    """A run to that precision could take that many rounds."""

@@ -33,7 +33,7 @@ class ExactAnswers:
         for start in table.starts:
             if not table.actions_from_state(start):
                 raise ValueError(
-                    f"the start {start!r} is an end state, so there is nothing to play. Give the "
+                    f"the start {start!r} is terminal, so there is nothing to play. Give the "
                     "MDP a `start` or `starts`: with neither, it starts at its first state"
                 )
         self.discount = discount
@@ -67,7 +67,7 @@ class ExactAnswers:
         return Greedy(qualities, value, is_sure, chance)
 
     def read(self, setting: Setting, estimate: Any) -> tuple[QualitiesMapping[Any], PolicyMapping]:
-        """The qualities of an estimate, and its greedy policy. A model is planned on."""
+        """Return the qualities of an estimate, and its greedy policy. A model is planned on."""
         if setting.target != "model":
             pairs = self.optimal.qualities
             qualities = {pair: estimate[pair] for pair in pairs if pair in estimate}
@@ -80,7 +80,7 @@ class ExactAnswers:
 
     @cached_property
     def steps_at_random(self) -> dict[Any, float]:
-        """The mean length of an episode from each state, under the random policy."""
+        """Return the mean length of an episode from each state, under the random policy."""
         ticking = {
             state: {a: {to: (p, 1.0) for to, (p, _) in row.items()} for a, row in choices.items()}
             for state, choices in self._model.items()

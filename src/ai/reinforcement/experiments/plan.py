@@ -30,7 +30,7 @@ HARD_STEPS = 2_000  # of random play in a round, above which only control learne
 HARD_MAX_STEPS = 1_000
 CONTROL_STEPS = 70  # a guess at an episode of an agent that updates its policy
 LIVE_STEP, LIVE_RESET = 1.5, 12  # what they cost, in steps on a table
-COMPILED_STEPS = 5_000_000  # in all, from which compiling pays
+COMPILED_STEPS = 5_000_000  # in all, from which compiling saves time
 STEPS_ON_A_TABLE, STEPS_OTHERWISE = 3_000_000, 100_000  # that a run with `until` may take
 NB_RETURN_BINS = 25
 
@@ -50,14 +50,14 @@ class Plan:
     compiled: bool = False
 
     def checkpoints(self, setting: Setting) -> list[int]:
-        """The numbers of rounds at which the error is measured."""
+        """Return the numbers of rounds at which the error is measured."""
         if not self.curves:
             return [self.rounds]
         # A user's function has no history, and is run again for each point.
         return ever_sparser(1, self.rounds, 30 if setting.function is None else 5)
 
     def return_bins(self) -> Floats:
-        """The first round of each bin, and then the number of rounds."""
+        """Return the first round of each bin, and then the number of rounds."""
         return np.unique(np.linspace(0, self.rounds, NB_RETURN_BINS + 1).round())
 
 
@@ -114,7 +114,7 @@ def make_plan(
 
 
 def _pilot_steps(problem: LiveProblem) -> float:
-    """The mean length of a few random episodes, each cut short."""
+    """Return the mean length of a few random episodes, each cut short."""
     environment, policy = problem.environment(seed=0), RandomPolicy(seed=0)
     episodes = (environment.yield_frame_in_episode(None, policy) for _ in range(10))
     return fmean(len(list(islice(frames, CONTROL_STEPS))) for frames in episodes)
@@ -125,7 +125,7 @@ def _is_hard(targets: ExactAnswers) -> bool:
 
 
 def with_more_rounds(plan: Plan, *, is_live: bool) -> Plan:
-    """The same conditions, with many more rounds."""
+    """Return the same conditions, with many more rounds."""
     steps = STEPS_OTHERWISE if is_live else STEPS_ON_A_TABLE
     rounds = max(plan.rounds, float(f"{steps / plan.steps_per_round:.1g}"))
     return replace(plan, rounds=int(rounds), nb_steps=steps, compiled=not is_live and can_compile())

@@ -117,7 +117,7 @@ def without_policy(result: Any) -> Any:
 
 
 def parse_value(text: str) -> Any:
-    """A number, a truth value, None for `1/N`, or else the text itself."""
+    """Return a number, a truth value, None for `1/N`, or else the text itself."""
     words = {"true": True, "false": False, "none": None, "1/n": None}
     if text.strip().lower() in words:
         return words[text.strip().lower()]

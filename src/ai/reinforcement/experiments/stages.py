@@ -21,7 +21,10 @@ Stages = dict[str, QualitiesMapping[Any]]
 
 
 def qualities_by_sweep(mdp: MDPProblem, discount: float = 1.0, nb_sweeps: int = 1_000) -> Stages:
-    """Textbook value iteration from 0. The first sweeps are all kept, and later ones thin out."""
+    """Run textbook value iteration from 0.
+
+    The first sweeps are all kept, and later ones thin out.
+    """
     nb_sweeps = arguments.whole("nb_sweeps", nb_sweeps, least=1)
     model = Model.of(table := tabulate(mdp), discount)
     values, stages, kept = np.zeros(model.nb_states), {}, _thinned(nb_sweeps)
@@ -56,7 +59,7 @@ def qualities_by_round(
 
 
 def stages_of(comparison: Comparison, mdp: MDPProblem) -> dict[str, list[QualitiesMapping[Any]]]:
-    """At each stage, the qualities of every learner that finished, on the first seed."""
+    """At each stage, return the qualities of every learner that finished, on the first seed."""
     targets = ExactAnswers(tabulate(mdp), comparison.discount)
     plan = _plan(targets.table, comparison.discount, comparison.from_start, comparison.max_steps)
     counts = ever_sparser(1, comparison.rounds, 12)

@@ -45,7 +45,7 @@ class FinalBound(Precision):
 
 
 def run_trial(plan: Plan, setting: Setting, target: Any, seed: int) -> Trial | str:
-    """The trial, or why it could not be run."""
+    """Return the trial, or why it could not be run."""
     try:
         if setting.function is not None:
             checkpoints = plan.checkpoints(setting) if target else [plan.rounds]
@@ -68,7 +68,7 @@ def run_trial(plan: Plan, setting: Setting, target: Any, seed: int) -> Trial | s
 
 
 def run_until(plan: Plan, setting: Setting, precision: Precision, seed: int) -> Precision | str:
-    """A copy of `precision` after the run, or why that could not be made."""
+    """Return a copy of `precision` after the run, or why that could not be made."""
     try:
         _learn(plan, setting, seed, plan.rounds, None, precision := copy(precision))
     except (CutEpisodeError, EndlessEpisodeError) as error:
@@ -77,7 +77,9 @@ def run_until(plan: Plan, setting: Setting, precision: Precision, seed: int) -> 
 
 
 def estimates_after(plan: Plan, setting: Setting, seed: int, rounds: list[int]) -> list[Any]:
-    """The qualities, or the model, that the setting has learned after each number of rounds."""
+    """Return the qualities, or the model, that the setting has learned after each
+    number of rounds.
+    """
     if setting.function is not None:
         return [_learn_own(plan, setting, seed, count)[0] for count in rounds]
     _learn(plan, setting, seed, max(rounds), history := History(rounds))
@@ -123,7 +125,7 @@ def _binned(plan: Plan, returns: Any) -> list[float]:
 
 
 def _errors(setting: Setting, estimates: list[Any], target: Any) -> list[float]:
-    """Root mean square, over the target's qualities or over its probabilities."""
+    """Return the root mean square errors, over the target's Q-values or its probabilities."""
     if not target:
         return []
     if setting.target == "model":

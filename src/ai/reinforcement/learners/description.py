@@ -27,7 +27,7 @@ class Description:
 
     @property
     def defaults(self) -> dict[str, Any]:
-        """Of the learner's own parameters, such as `learning_rate`."""
+        """Return the defaults of the learner's own parameters, such as `learning_rate`."""
         parameters = signature(self.function).parameters
         return {name: parameters[name].default for name in parameters if name not in SHARED}
 
@@ -47,7 +47,7 @@ def learner(agent: type[Agent], *, aim: Aim) -> Callable[[Function], Function]:
 
 @cache
 def all_learners() -> dict[str, Description]:
-    """By the name of their function."""
+    """Return the learners by the name of their function."""
     for module in pkgutil.iter_modules(learners.__path__):
         import_module(f"{learners.__name__}.{module.name}")
     return _described

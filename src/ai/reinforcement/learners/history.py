@@ -37,13 +37,13 @@ class Tally(NamedTuple):
 
     state_names: Sequence[Any]
     action_names: Sequence[Sequence[Any]]
-    """For each state. The columns below hold positions in these two lists."""
+    """Each state has its list. The columns below hold positions in these two lists."""
     states: Indices
     actions: Indices
     next_states: Indices
     counts: Floats
     rewards: Floats
-    """Their mean."""
+    """Each is the mean reward of its row."""
     variances: Floats
     lowest_rewards: Floats
     highest_rewards: Floats
@@ -78,24 +78,24 @@ class History:
         self.snapshots: dict[int, Snapshot] = {}
         self.export: Callable[..., Any] = dict
         self.returns: Floats = np.zeros(0)
-        """For each round, the sum of the rewards of its episode from the start state."""
+        """For each round, it holds the total reward of the episode from the start state."""
         self.lengths: Floats = np.zeros(0)
-        """For each round, the number of steps of that episode. With `starts=`, both are means."""
+        """For each round, it holds the steps of that episode. With `starts=`, both are means."""
         self.nb_steps = 0
         """The steps of the whole run."""
 
     @property
     def rounds(self) -> list[int]:
-        """The wanted numbers of rounds that the run reached."""
+        """Return the wanted numbers of rounds that the run reached."""
         return list(self.snapshots)
 
     @property
     def estimates(self) -> list[Any]:
-        """What the learner would have returned after each of `rounds`."""
+        """Return what the learner would have returned after each of `rounds`."""
         return [snapshot.exported(self.export) for snapshot in self.snapshots.values()]
 
     def errors(self, target: QualitiesMapping[Any]) -> Floats:
-        """The root mean square error of the qualities after each of `rounds`.
+        """Return the root mean square error of the qualities after each of `rounds`.
 
         It covers the pairs of `target`, in which one that was not tried counts as 0.
         """

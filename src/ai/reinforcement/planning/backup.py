@@ -26,7 +26,7 @@ def quality(
 def greedy_policy(
     mdp: MDPProblem, values: Mapping[Any, float], discount: float = 1.0
 ) -> PolicyMapping:
-    """The first action of highest quality in each state.
+    """Return the first action of highest quality in each state.
 
     At discount 1 a free loop can tie with progress. `value_iteration` takes care of that in its
     own `policy_mapping`.

@@ -23,7 +23,7 @@ MANY_ACTIONS = 8
 
 @arguments.checks_keywords
 def best_epsilon_greedy(mdp: MDPProblem, epsilon: float = 0.1, discount: float = 1.0) -> Solution:
-    """The best mapping for an `EpsilonGreedyPolicy`, and what it earns while it explores."""
+    """Return the best mapping for an `EpsilonGreedyPolicy`, and what it earns while it explores."""
     epsilon = arguments.fraction("epsilon", epsilon)
     model = Model.of(table := tabulate(mdp), discount)
     policy = solve(_exploring(model, epsilon), tolerance=0).policy
@@ -64,7 +64,7 @@ def _exploring(model: Model, epsilon: float) -> Model:
 
 
 def _with_twins(model: Model, nb_twins: int) -> Model:
-    """Add the twins and then an end state, each with one pair that leads to it for nothing.
+    """Add the twins and then a terminal state, each with one pair that leads to it for nothing.
 
     A detour through a twin takes no time, so the discount becomes a chance of ending instead.
     """

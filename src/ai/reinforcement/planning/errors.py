@@ -5,7 +5,7 @@ from typing import Any, Self
 
 
 class UnboundedError(ValueError):
-    """At discount 1, a cycle that never ends keeps paying or costing."""
+    """At discount 1, a cycle that never ends keeps giving rewards or costs."""
 
     @classmethod
     def on(cls, cycle: Sequence[Any], what_happens: str) -> Self:

@@ -17,7 +17,7 @@ from ai.reinforcement.tabular_mdp import TabularMDP, tabulate
 def value_from_starts(
     mdp: MDPProblem, policy: Policy, discount: float = 1.0
 ) -> tuple[float | None, bool]:
-    """What the policy earns from the starts on average, and whether it is sure to arrive.
+    """Return what the policy earns from the starts on average, and whether it is sure to arrive.
 
     States that it never meets do not count. The value is None if it has no finite limit.
     """
@@ -30,18 +30,20 @@ def value_from_starts(
 
 
 def chance_of_arriving(mdp: MDPProblem, policy: Policy) -> float:
-    """The probability that an episode ever reaches an end state, on average over the starts."""
+    """Return the probability that an episode ever reaches a terminal state, on average over
+    the starts.
+    """
     chain = _chain_from_starts(table := tabulate(mdp), policy, 1.0)
     is_lost = ~can_reach(chain, chain.is_end)
     if not is_lost.any():
         return 1.0
     arrivals = chain.mean_by_pair(chain.is_end[chain.next_states]) * ~chain.is_end
-    chances = exact_values(chain.paying(arrivals)) + table.is_end
+    chances = exact_values(chain.with_rewards(arrivals)) + table.is_end
     return min(table.mean_of_starts(chances), 1.0)
 
 
 def _chain_from_starts(table: TabularMDP, policy: Policy, discount: float) -> Model:
-    """States that the policy never meets become end states."""
+    """States that the policy never meets become terminal states."""
     chain = chain_of(table, Model.of(table, discount), policy)
     is_met = reachable(chain, np.isin(np.arange(chain.nb_states), table.start_numbers))
     return chain.ending_at(~is_met)

@@ -65,22 +65,22 @@ class Model:
 
     @cached_property
     def owners(self) -> Indices:
-        """The state of each pair."""
+        """Return the state of each pair."""
         return owners_of(self.first_pair)
 
     @cached_property
     def pairs(self) -> Indices:
-        """The pair of each outcome."""
+        """Return the pair of each outcome."""
         return owners_of(self.first_outcome)
 
     @cached_property
     def origins(self) -> Indices:
-        """The state that each outcome leaves."""
+        """Return the state that each outcome leaves."""
         return np.repeat(self.owners, np.diff(self.first_outcome))
 
     @cached_property
     def transitions(self) -> Matrix:
-        """A row for each pair, and a column for each next state."""
+        """Return a row for each pair, and a column for each next state."""
         shape = len(self.rewards), self.nb_states
         return sparse(self.probabilities, self.next_states, self.first_outcome, shape)
 
@@ -94,7 +94,7 @@ class Model:
         return np.logical_or.reduceat(by_outcome, self.first_outcome[:-1])
 
     def expected(self, values: Numbers) -> Numbers:
-        """For each pair, the sum of P(s' | s, a) * V(s')."""
+        """For each pair, return the sum of P(s' | s, a) * V(s')."""
         if self.is_small or self.is_decimal:
             return self.mean_by_pair(values[self.next_states])
         expected: Numbers = self.transitions @ values
@@ -111,7 +111,7 @@ class Model:
         return np.maximum.reduceat(qualities, self.first_pair[:-1])
 
     def greedy(self, qualities: Numbers) -> Indices:
-        """The first best pair of each state."""
+        """Return the first best pair of each state."""
         firsts = self.first_pair[:-1]
         if self._common_nb_actions:
             actions: Indices = qualities.reshape(-1, self._common_nb_actions).argmax(axis=1)
@@ -126,7 +126,7 @@ class Model:
         return int(sizes[0]) if sizes.min() == sizes.max() else 0
 
     def keeping(self, pairs: Indices, first_pair: Indices | None = None) -> Self:
-        """The MDP with only these pairs. Those of a policy make a Markov chain."""
+        """Return the MDP with only these pairs. Those of a policy make a Markov chain."""
         outcomes, first_outcome = spans(self.first_outcome, pairs)
         return replace(
             self,
@@ -141,7 +141,9 @@ class Model:
         )
 
     def mixing(self, first_pair: Indices, rows: Indices, pairs: Indices, shares: Numbers) -> Self:
-        """An MDP whose pair `rows[i]` plays `pairs[i]` of this one with probability `shares[i]`."""
+        """Return an MDP whose pair `rows[i]` plays `pairs[i]` of this one with probability
+        `shares[i]`.
+        """
         outcomes, firsts = spans(self.first_outcome, pairs)
         probabilities = self.probabilities[outcomes] * np.repeat(shares, np.diff(firsts))
         possible = np.flatnonzero(probabilities)
@@ -159,7 +161,7 @@ class Model:
         )
 
     def ending_at(self, states: Mask) -> Self:
-        """The same MDP, in which these are end states too."""
+        """Return the same MDP, in which these are terminal states too."""
         stays = states[self.origins]
         return replace(
             self,
@@ -169,11 +171,11 @@ class Model:
             rewards=np.where(states[self.owners], 0, self.rewards),
         )
 
-    def paying(self, rewards: Numbers) -> Self:
+    def with_rewards(self, rewards: Numbers) -> Self:
         return replace(self, payments=rewards[self.pairs], rewards=rewards)
 
     def in_decimals(self) -> Self:
-        """With as many digits as the current `decimal` context has."""
+        """Return the model with as many digits as the current `decimal` context has."""
         model = replace(self, probabilities=_decimals(self.probabilities))
         totals = np.add.reduceat(model.probabilities, self.first_outcome[:-1])
         model.probabilities /= totals[self.pairs]
@@ -191,6 +193,6 @@ def sparse(entries: Numbers, columns: Indices, firsts: Indices, shape: tuple[int
 
 
 def _decimals(floats: Numbers) -> Numbers:
-    """As they were typed: 0.1 + 0.2 is then 0.3."""
+    """Convert the floats as they were typed, so that 0.1 + 0.2 is 0.3."""
     distinct, places = np.unique(floats, return_inverse=True)
     return np.array([Decimal(repr(number)) for number in distinct.tolist()])[places]

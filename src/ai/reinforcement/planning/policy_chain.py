@@ -36,7 +36,7 @@ def chain_of(table: TabularMDP, model: Model, policy: Any) -> Model:
 
 
 def _describes_itself(policy: object) -> bool:
-    """Not so if `action_from_state` was overridden after `action_probabilities` was written."""
+    """Return False if `action_from_state` was overridden after `action_probabilities`."""
     for namespace in (getattr(policy, "__dict__", {}), *map(vars, type(policy).__mro__)):
         if "action_probabilities" in namespace:
             return True

@@ -18,7 +18,7 @@ TIE = 2e-9  # two equal qualities, each within the default tolerance; relative b
 @dataclass
 class Evaluation:
     values: ValuesMapping
-    """V(s) for every state. An end state is worth 0."""
+    """V(s) for every state. A terminal state is worth 0."""
     qualities: QualitiesMapping[Any]
     """Q(s, a) for every action of every state."""
 
@@ -30,7 +30,7 @@ class Solution(Evaluation):
 
 
 def best_actions(qualities: QualitiesMapping[Any]) -> dict[Any, list[Any]]:
-    """For each state, all the actions that tie for the highest quality."""
+    """For each state, return all the actions that tie for the highest quality."""
     tied: dict[Any, list[Any]] = {}
     floors = {
         state: best - TIE * min(abs(best), 1) - 1e-12 * abs(best)

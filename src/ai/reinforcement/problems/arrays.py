@@ -16,7 +16,7 @@ AXES = "action", "state", "next_state"
 
 
 class MDPFromArrays(TabularMDP):
-    """States and actions are numbered from 0. An absorbing state that pays nothing is an end state.
+    """States and actions are numbered from 0. An absorbing state with reward 0 is terminal.
 
     `P` has the shape (A, S, S), or lists A matrices, dense or sparse. `R` is by state, (S,); by
     pair, (S, A); or by transition, as `P` is. `axes` gives another order, such as
@@ -53,8 +53,8 @@ class MDPFromArrays(TabularMDP):
         for action, state in np.argwhere(is_empty.reshape(nb_actions, -1) & is_offered.T)[:1]:
             raise ValueError(
                 f"state {state}, action {action}: probabilities sum to 0, not 1. If the state "
-                "lacks this action, say so with None or `available`. In an end state, each action "
-                "stays there with probability 1"
+                "lacks this action, say so with None or `available`. In a terminal state, each "
+                "action stays there with probability 1"
             )
         kept = slice(None) if is_offered.all() else is_offered[states, actions]
         places = actions[kept], states[kept], entries.col[kept]
@@ -66,7 +66,7 @@ class MDPFromArrays(TabularMDP):
 def export_to_arrays(mdp: MDPProblem, *, sparse: bool = False) -> tuple[Any, Floats]:
     """P, of shape (A, S, S) or as A sparse matrices, and the mean rewards R, of shape (S, A).
 
-    States come in the MDP's order, and actions sorted. An end state absorbs. An action that a
+    States come in the MDP's order, and actions sorted. A terminal state absorbs. An action that a
     state does not offer does what its first action does, which changes no optimal value.
     """
     table = tabulate(mdp)

@@ -38,7 +38,7 @@ FOUR_BY_THREE = """
 
 
 class MDPSwampIsle(MDPGrid):
-    """A move costs 20 from a swamp and 1 from any other cell. A failed move pays and stays."""
+    """A move costs 20 from a swamp and 1 from any other cell. A failed move costs as much."""
 
     def __init__(self, fail_probability: float = 0.0) -> None:
         super().__init__(SWAMP_ISLE, fail_probability=fail_probability)
@@ -59,7 +59,7 @@ class MDPWindy(MDPGrid):
 
 
 class MDPFourByThree(MDPGrid):
-    """Russell and Norvig's 4x3 world. The + and - cells have one action, "exit", paying 1 or -1."""
+    """Russell and Norvig's 4x3 world. The + and - cells have one action, "exit", for 1 or -1."""
 
     def __init__(self, slip_probability: float = 0.2) -> None:
         super().__init__(FOUR_BY_THREE, slip_probability=slip_probability)

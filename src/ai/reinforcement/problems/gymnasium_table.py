@@ -31,7 +31,7 @@ HARMLESS_WRAPPERS = (
 class MDPFromGymnasium(TabularMDP):
     """Reads `env.unwrapped.P`, or such a table by itself, with its own state and action numbers.
 
-    A state that is entered by a terminating move is an end state. If play can also go on from
+    A state that is entered by a terminating move is a terminal state. If play can also go on from
     that state, the terminating moves lead to `END` instead. A time limit is no part of an MDP.
     """
 
@@ -82,7 +82,7 @@ class MDPFromGymnasium(TabularMDP):
 
 
 def why_no_table(env: gymnasium.Env[Any, Any]) -> str | None:
-    """Why the environment has no table that tells the truth, if so."""
+    """Return why the environment has no table that tells the truth, if so."""
     name = env.spec.id if env.spec else type(env.unwrapped).__name__
     if not _is_nested(getattr(env.unwrapped, "P", None), depth=3):
         return f"{name} has no table of transitions (env.unwrapped.P)"
@@ -107,7 +107,7 @@ def _is_nested(table: Any, depth: int) -> bool:
 
 
 def _overrides(core: Any, method: str) -> bool:
-    """Whether a subclass or a patch has replaced the method that came with the table."""
+    """Return whether a subclass or a patch has replaced the method that came with the table."""
     owners = [cls for cls in type(core).__mro__ if method in vars(cls) and cls is not gymnasium.Env]
     return (len(owners) > 1 or method in vars(core)) and not getattr(core, "keeps_table", False)
 
@@ -152,13 +152,13 @@ def _plain_table(table: Any) -> Table:
 
 
 def _has_play(choices: dict[int, list[Row]]) -> bool:
-    """A table marks an end state with moves that all terminate, and give no reward."""
+    """A table marks a terminal state with moves that all terminate, and give no reward."""
     rows = (row for rows in choices.values() for row in rows)
     return any(reward or not terminated for _, _, reward, terminated in rows)
 
 
 def _in_play(table: Table, starts: list[int]) -> set[int]:
-    """The states in which an episode can still be under way."""
+    """Return the states in which an episode can still be under way."""
     reached, frontier = set(starts), list(starts)
     while frontier:
         for rows in table.get(frontier.pop(), {}).values():

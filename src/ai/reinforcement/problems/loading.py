@@ -54,7 +54,9 @@ class LiveProblem:
 
 
 def load_problem(name: str, /, **parameters: Any) -> MDPProblem | LiveProblem:
-    """A built-in name, a Gymnasium id, `module:id`, `file.py:name`, or the path of a file."""
+    """Return a built-in name, a Gymnasium id, `module:id`, `file.py:name`, or the path
+    of a file.
+    """
     found = _found(name := str(name), parameters)
     if all(member in dir(found) for member in MEMBERS):
         return cast(MDPProblem, found)
@@ -77,7 +79,7 @@ def load_problem(name: str, /, **parameters: Any) -> MDPProblem | LiveProblem:
 
 
 def _found(name: str, parameters: dict[str, Any]) -> Any:
-    """What the name stands for, made anew."""
+    """Return what the name stands for, made anew."""
     if name.lower() in BUILT_IN:
         return _call(name, BUILT_IN[name.lower()], parameters)
     origin, _, attribute = name.rpartition(":")

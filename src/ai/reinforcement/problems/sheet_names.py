@@ -44,7 +44,7 @@ def read_names(columns: dict[str, list[str]]) -> tuple[list[Any], list[Indices]]
 def find_twins(names: list[Any], without_rows: Collection[int]) -> tuple[int, int, str] | None:
     """Find two states that are probably one. Return their numbers, and how they differ.
 
-    A mistyped next state would otherwise become an end state.
+    A mistyped next state would otherwise become a terminal state.
     """
     if isinstance(names[0], int):
         return None

@@ -40,7 +40,7 @@ NOTES_TITLE = re.compile(r"$|.*(note|comment|remark|descr|expla)")
 
 
 class MDPFromCSV(TabularMDP):
-    """It starts at the state of the first row. A state with no row is an end state."""
+    """It starts at the state of the first row. A state with no row is a terminal state."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
         try:
@@ -72,7 +72,7 @@ class MDPFromCSV(TabularMDP):
 def _refuse_typos(
     names: list[Any], states: Indices, next_states: Indices, is_done: Mask, goes_on: Mask
 ) -> None:
-    """A state with no row is an end state, so a mistyped next state would pass for one."""
+    """A state with no row is a terminal state, so a mistyped next state would pass for one."""
     is_unconfirmed = np.ones(len(names), dtype=bool)
     is_unconfirmed[states] = False
     has_no_row = is_unconfirmed.copy()
@@ -95,7 +95,7 @@ def is_header(cells: list[str]) -> bool:
 
 
 def export_to_csv(mdp: MDPProblem, path: str | PathLike[str]) -> None:
-    """With tabs, if the name ends in .tsv. The start's rows come first."""
+    """Write the rows, with tabs if the name ends in .tsv. The start's rows come first."""
     table = tabulate(mdp)
     pairs = owners_of(table.first_outcome)
     states = owners_of(table.first_pair)[pairs]

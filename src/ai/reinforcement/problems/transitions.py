@@ -20,7 +20,7 @@ class Transitions(NamedTuple):
 
 
 def arrays_of(rows: Transitions, nb_states: int, action_names: Sequence[Any]) -> Arrays:
-    """A state is an end state if it has no row, or if all its actions stay put for nothing."""
+    """A state is a terminal state if it has no row, or if all its actions stay put for nothing."""
     states, actions, next_states, probabilities, rewards = _merged(
         rows, nb_states, len(action_names)
     )

@@ -43,7 +43,7 @@ class Call:
         return f"{self.learner}: {type(self.policy).__name__}, from {show(self.state_)}{settings}"
 
     def shares(self, state: Any) -> dict[Any, float]:
-        """How often its policy plays each action there, over 400 draws."""
+        """Return how often its policy plays each action there, over 400 draws."""
         actions = self.environment.actions_from_state(state)
         draws = Counter(self.policy.action_from_state(state, actions) for _ in range(400))
         return {action: draws[action] / 400 for action in sorted(actions, key=repr)}
@@ -84,7 +84,7 @@ class Experiment:
         tolerance: float = 1e-9,
         where: str = "",
     ) -> Call:
-        """The call of that learner from whose result the field is `read`."""
+        """Return the call of that learner from whose result the field is `read`."""
         got = getattr(self.result, field)
         self._claimed.pop(field, None)
         own = [call for call in self.calls if call.learner == learner and call.has_played]

@@ -25,7 +25,7 @@ class TestContext:
     """What the student's code was last given, to show beside an exception."""
     failed_check: object = None
     """What was being checked when the test failed, so that the checker can look into it."""
-    dice: Random = field(default_factory=lambda: Random(0))
+    generator: Random = field(default_factory=lambda: Random(0))
     """It draws the fresh cases."""
     patience: float = 1.0
     """The share of the usual limits that the solution gets. A known mistake gets little."""

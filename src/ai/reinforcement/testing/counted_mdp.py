@@ -50,14 +50,14 @@ class CountedMDP:
                 raise Endless(message("too-many-visits", state=repr(state), count=MAX_LOOKS))
 
     def row(self, state: Any, values: Mapping[Any, float], discount: float) -> dict[Any, float]:
-        """The right quality of each action of the state, given the values."""
+        """Return the right quality of each action of the state, given the values."""
         return {
             action: sum(p * (r + discount * values.get(to, 0)) for to, (p, r) in outcomes.items())
             for action, outcomes in self.mapping[state].items()
         }
 
     def with_numbers(self, named: Callable[[str, float], float]) -> "CountedMDP":
-        """The same, with `named(name, number)` for each probability and reward."""
+        """Return the same, with `named(name, number)` for each probability and reward."""
 
         def outcome(step: tuple[Any, Any, Any], p: float, r: float) -> tuple[float, float]:
             return named(f"p{show(step)}", p), named(f"r{show(step)}", r)

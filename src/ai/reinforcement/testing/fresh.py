@@ -10,8 +10,8 @@ from ai.reinforcement.testing.recording import Case
 
 
 def dice() -> Random:
-    """The generator of this test. Outside grading, its seed is 0."""
-    return current_test().dice
+    """Return the generator of this test. Outside grading, its seed is 0."""
+    return current_test().generator
 
 
 def fresh_case(**settings: Any) -> Case:

@@ -1,4 +1,4 @@
-"""Tell which algorithm a solution is, whatever the slips in its arithmetic.
+"""Tell which algorithm a solution is, whatever the bugs in its arithmetic.
 
 No number is compared with the right one. A reward is changed, to see what depends on it. The
 rewards are fresh, so that answers learned by heart depend on nothing.
@@ -22,11 +22,11 @@ Source = Literal["the action played next", "the best next action", "all the next
 
 
 def expect_target_from(learner: Learner, solution: Any, source: Source) -> None:
-    """In b, 'other' is played twice, and then always 'played'. One pays or costs a fortune."""
+    """In b, 'other' is played twice, and then always 'played'. One has a huge reward or cost."""
     fortune = dice().uniform(1e6, 2e6)
 
     def share(action: str, pays: float) -> float:
-        """Of the fortune, that reaches the quality of the step before."""
+        """Return the share of the fortune that reaches the Q-value of the step before."""
         choices = {"played": [("c", 1.0)], "other": [("c", 1.0)]} | {action: [("c", pays)]}
         moves: Moves = {"a": {"go": [("b", 0)]}, "b": choices, "c": {"go": [("end", 0)]}}
         plays = {"b": ["other"] * 2 + ["played"] * 200}
@@ -47,7 +47,7 @@ def expect_target_from(learner: Learner, solution: Any, source: Source) -> None:
 
 
 def steps_seen_ahead(learner: Learner, solution: Any, n: int = 1) -> int:
-    """After one long episode: how many steps back the furthest reward has been carried."""
+    """Return how many steps back one long episode carries a reward."""
     rewards = [dice().uniform(1, 2)] * 7
 
     def qualities(paid: list[float]) -> Mapping[Any, float]:
@@ -114,7 +114,7 @@ def _play(learner: Learner, solution: Any, case: Case) -> tuple[Any, RecordingEn
 
 
 def _qualities(learner: Learner, solution: Any, case: Case) -> Mapping[Any, float]:
-    """With or without a policy beside them."""
+    """Return the Q-values, whether or not a policy comes beside them."""
     result, _ = _play(learner, solution, case)
     function: Callable[..., Any] = getattr(solution, learner.name)
     return as_qualities(

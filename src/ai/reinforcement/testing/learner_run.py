@@ -40,7 +40,9 @@ class Run:
         )
 
     def replayed(self, other_solution: Any) -> tuple[Any, Any, Replay]:
-        """The numbers and the mapping of another solution, when it is shown the same frames."""
+        """Return the numbers and the mapping of another solution, when it is shown the
+        same frames.
+        """
         replay = Replay(self.case, self.environment)
         case = replace(self.case, rounds=len(self.episodes))
         result, mapping = self._call(other_solution, case, replay, replay)
@@ -104,7 +106,9 @@ class Run:
         return Evidence(self.case.text(*self._settings))
 
     def story(self, pair: tuple[Any, Any] | None = None) -> Evidence:
-        """The problem, the frames and the right updates: all of them, or those of one pair."""
+        """Return the problem, the frames and the right updates: all of them, or those
+        of one pair.
+        """
         evidence, updates = self.environment.evidence(self._settings), self.updates
         if pair is not None:
             updates = [update for update in updates if update.pair == pair]
@@ -116,7 +120,7 @@ class Run:
 
 
 def rewards_by_outcome(frames: list[Frame], state: Any) -> dict[Any, dict[Any, list[float]]]:
-    """By action, and then by next state."""
+    """Return the rewards by action, and then by next state."""
     rewards: dict[Any, dict[Any, list[float]]] = {}
     for origin, action, reward, next_state in frames:
         if origin == state:
@@ -125,7 +129,7 @@ def rewards_by_outcome(frames: list[Frame], state: Any) -> dict[Any, dict[Any, l
 
 
 def _counted_choices(frames: list[Frame], state: Any) -> tuple[dict[Any, Any], str]:
-    """The right model of one state, and the arithmetic behind it."""
+    """Return the right model of one state, and the arithmetic behind it."""
     rewards = rewards_by_outcome(frames, state)
     choices: dict[Any, Any] = {action: {} for action in rewards}
     sums = "Right counts:\n" if rewards else ""

@@ -132,7 +132,7 @@ class RecordingEnvironment(EnvironmentFromMDP[Any]):
         self.case, self.policy = case, RecordingPolicy(case)
         self.episodes: list[list[Frame]] = []
         self.mappings: list[dict[Any, Any]] = []
-        """For each frame, the policy's mapping when its action was chosen."""
+        """For each frame, it holds the policy's mapping when the action was chosen."""
         self._turns = {
             (state, action): cycle(outcomes)
             for state, row in case.moves.items()
@@ -143,7 +143,7 @@ class RecordingEnvironment(EnvironmentFromMDP[Any]):
         return "<the environment>"
 
     def evidence(self, settings: Sequence[str] = ("discount",)) -> Evidence:
-        """The case, with those of its settings that matter, and the frames played."""
+        """Return the case, with those of its settings that matter, and the frames played."""
         episodes = [[Step(*map(show, frame)) for frame in episode] for episode in self.episodes]
         return Evidence(self.case.text(*settings), episodes)
 

@@ -21,7 +21,7 @@ def as_qualities(function: Function, result: Any, part: str = "") -> dict[tuple[
 
 
 def as_values(function: Function, result: Any) -> dict[Any, float]:
-    """Zeros are left out, so that it makes no difference whether end states are listed."""
+    """Zeros are left out, so that it makes no difference whether terminal states are listed."""
     if not isinstance(result, Mapping) or not all(isinstance(v, Real) for v in result.values()):
         raise WrongType(function, "a dict {state: number}", result)
     return {state: _plain(value) for state, value in result.items() if value != 0}

@@ -57,7 +57,7 @@ class Endless(BaseException):
 
 
 class Remark(BaseException):
-    """Ends a test of something that students do not owe. It is shown, and costs them nothing.
+    """It ends a test of something that students need not do. It is shown, and costs nothing.
 
     For the library and the corrections, it is a failure like any other.
     """

@@ -1,7 +1,7 @@
 """A pair table as one flat array, for compiled code: `rows[state][action]`.
 
 Compiled code would read and write anywhere, so whatever a dict would treat differently raises an
-IndexError here, and the run starts afresh in plain Python.
+IndexError here, and the run starts again in plain Python.
 """
 
 from dataclasses import dataclass

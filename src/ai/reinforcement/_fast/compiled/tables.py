@@ -44,7 +44,7 @@ def bisect_without_branches(sorted_values: Array, value: float, low: int, high: 
 
 @dataclass
 class Thresholds:
-    """With the arrays that are read next, which are fetched from memory during the search."""
+    """It also holds the arrays that are read next, so that they are fetched during the search."""
 
     numbers: Array
     next_states: Array

@@ -30,7 +30,7 @@ class Code:
     def __init__(self, roots: Iterable[Any], operations: Mapping[str, object]) -> None:
         """`operations` maps each special method of a table to the function that it replaces."""
         self.facts: list[object] = []
-        """Enough to tell this code from any other."""
+        """These facts are enough to tell this code from any other."""
         self.functions: list[FunctionType] = []
         self.methods: list[tuple[str, FunctionType]] = []
         self._operations = operations

@@ -7,7 +7,7 @@ from ai.reinforcement.course.checking.guards import OutOfMemory, TimedOut
 
 
 class Allowance:
-    """The seconds count afresh whenever `progress` gives a new number."""
+    """The seconds count from 0 again whenever `progress` gives a new number."""
 
     def __init__(
         self, seconds: float, watched: str, progress: Callable[[], int], clock: Callable[[], float]
@@ -23,7 +23,7 @@ class Allowance:
     def fault(
         self, frame: FrameType | None, *, is_over_memory_limit: bool
     ) -> type[BaseException] | None:
-        """What to raise in that frame, which is the one now running."""
+        """Return what to raise in that frame, which is the one now running."""
         elapsed, self._last_look = self._clock() - self._last_look, self._clock()
         if self._done != self._progress():
             self._used, self._done = 0.0, self._progress()
@@ -39,7 +39,7 @@ class Allowance:
         )
 
     def _is_watched(self, frame: FrameType | None) -> bool:
-        """Whether it is in a file of that prefix, or in what one calls.
+        """Return whether it is in a file of that prefix, or in what one calls.
 
         Importing a library does not count: it can take seconds, and is no fault of the student's.
         Nor does waiting for the debugger, or for a player.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ai.reinforcement.course.checking import solutions
-from ai.reinforcement.course.checking.chance import SEEDS, fixed_dice
+from ai.reinforcement.course.checking.chance import SEEDS, seeded_generators
 from ai.reinforcement.course.checking.debugger import Debugger
 from ai.reinforcement.course.checking.diagnosis import PATIENCE, Examiner, Test
 from ai.reinforcement.course.checking.feedback import describe, summary
@@ -41,8 +41,8 @@ class Attempt:
     is_explained: bool = False
     is_lost: bool = False
     _loaded: solutions.Definitions | None = None
-    _has_own_dice: bool = False
-    _dice_seed: int = 0
+    _has_own_generator: bool = False
+    _draw_seed: int = 0
     _has_hung: bool = False
 
     def guard(
@@ -65,28 +65,31 @@ class Attempt:
 
     def load(self) -> solutions.Definitions:
         if self._loaded is None:
-            with fixed_dice(0), self.guard():
+            with seeded_generators(0), self.guard():
                 self._loaded = solutions.student(self.exercise, self.folder)
             kinds = {type(each).__module__.split(".")[:2][-1] for each in self._loaded.objects()}
-            self._has_own_dice = "random" in kinds
+            self._has_own_generator = "random" in kinds
         return self._loaded
 
     def run(self, test: Callable[[], object], *, is_repeatable: bool, is_watched: bool) -> None:
-        """Under several seeds, if the solution draws at random."""
+        """Run the test. It runs under several seeds if the solution draws at random."""
         self.load()
         for seed in SEEDS:
-            self._dice_seed = seed
+            self._draw_seed = seed
             current_test().trace.clear()
-            current_test().dice.seed(self.seed or 0)
+            current_test().generator.seed(self.seed or 0)
             try:
-                with fixed_dice(seed) as dice, self.guard(quiet=seed > 0, is_watched=is_watched):
+                with (
+                    seeded_generators(seed) as generators,
+                    self.guard(quiet=seed > 0, is_watched=is_watched),
+                ):
                     test()
             except Remark as remark:
                 text = remark.args[0] if isinstance(remark.args[0], Message) else str(remark)
                 if text not in self.remarks:
                     self.remarks.append(text)
                 return
-            has_drawn = dice.were_thrown or self._has_own_dice
+            has_drawn = generators.were_used or self._has_own_generator
             if current_test().is_sampled or not (has_drawn and is_repeatable):
                 return
 
@@ -97,7 +100,7 @@ class Attempt:
         with (
             new_test_context(),
             suppress(*FAILURES, OutOfMemory),
-            fixed_dice(0),
+            seeded_generators(0),
             self.guard(quiet=True),
         ):
             self.achievement = achievement(self.load())
@@ -121,7 +124,7 @@ class Attempt:
         if failure.kind in DIAGNOSED:
             failure = self._explained(error)
             failure.test = title
-        examiner = Examiner(self.exercise, self.limits, self._dice_seed, self.seed or 0)
+        examiner = Examiner(self.exercise, self.limits, self._draw_seed, self.seed or 0)
         try:
             if failure.kind in DOUBTED and test and (fault := examiner.on_correction(test)):
                 text = message("correction-fails-too", error=summary(fault))
@@ -142,7 +145,7 @@ class Attempt:
         with (
             new_test_context(str(self.folder)) as again,
             suppress(*FAILURES, OutOfMemory),
-            fixed_dice(self._dice_seed),
+            seeded_generators(self._draw_seed),
             self.guard(quiet=True),
         ):
             told = explain(first.failed_check, error)

@@ -10,7 +10,7 @@ import numpy.random
 SEEDS = range(4)  # for a test in which the solution draws
 
 
-class Dice:
+class Generators:
     def __init__(self, seed: int) -> None:
         self._entropy, self._has_given = random.Random(seed), False
         random.seed(seed)
@@ -18,7 +18,7 @@ class Dice:
         self._at_first = _states()
 
     @property
-    def were_thrown(self) -> bool:
+    def were_used(self) -> bool:
         return self._has_given or _states() != self._at_first
 
     def entropy(self, nb_bytes: int) -> bytes:
@@ -27,19 +27,19 @@ class Dice:
 
 
 @contextmanager
-def fixed_dice(seed: int) -> Iterator[Dice]:
+def seeded_generators(seed: int) -> Iterator[Generators]:
     """`SystemRandom` and NumPy's unseeded generators all read `random._urandom`."""
     names, seed_method = vars(random), random.Random.seed
     originals = {name: names[name] for name in ("_urandom", "seed")}
-    dice = Dice(seed)
+    generators = Generators(seed)
 
     def seeded(self: random.Random, a: Any = None, version: int = 2) -> None:
-        seed_method(self, dice.entropy(16) if a is None else a, version)
+        seed_method(self, generators.entropy(16) if a is None else a, version)
 
-    names.update(_urandom=dice.entropy, seed=seeded.__get__(names["_inst"]))
+    names.update(_urandom=generators.entropy, seed=seeded.__get__(names["_inst"]))
     random.Random.seed = seeded  # type: ignore[method-assign]
     try:
-        yield dice
+        yield generators
     finally:
         random.Random.seed = seed_method  # type: ignore[method-assign]
         names.update(originals)

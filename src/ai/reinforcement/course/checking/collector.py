@@ -19,7 +19,7 @@ class Collector:
         self._reports: dict[str, Report] = {}
         self._items: dict[str, pytest.Item] = {}
         self._kinds: defaultdict[tuple[str, str], set[Kind]] = defaultdict(set)
-        """By exercise, and by the function of its stub that the tests are marked with."""
+        """The keys are an exercise, and the function of its stub that the tests are marked with."""
 
     def name_of(self, path: Path) -> str:
         exercise = self.hooks.exercise_of(path)

@@ -11,7 +11,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ai.reinforcement.course.checking.chance import fixed_dice
+from ai.reinforcement.course.checking.chance import seeded_generators
 from ai.reinforcement.course.checking.guards import Limits, guarded
 from ai.reinforcement.course.checking.solutions import Definitions, known
 from ai.reinforcement.course.exercise import Exercise
@@ -32,11 +32,14 @@ class _Behaviour(NamedTuple):
 class Examiner:
     exercise: Exercise
     limits: Limits
-    dice_seed: int
+    draw_seed: int
     case_seed: int
 
     def on_correction(self, test: Test) -> BaseException | None:
-        """How the correction fails the test, if the course has one. A slow machine is no fault."""
+        """Return how the correction fails the test, if the course has one.
+
+        A slow machine is no fault.
+        """
         if self.exercise.correction_path is None:
             return None
         error = self._watch(None, test, known(self.exercise, self.exercise.correction)).error
@@ -87,8 +90,8 @@ class Examiner:
         return list(found.pop()) if len(found) == 1 else []
 
     def _watch(self, folder: Path | None, test: Test, solution: Definitions) -> _Behaviour:
-        with new_test_context() as notes, fixed_dice(self.dice_seed):
-            notes.dice.seed(self.case_seed)
+        with new_test_context() as notes, seeded_generators(self.draw_seed):
+            notes.generator.seed(self.case_seed)
             notes.patience = 1 if folder else PATIENCE
             try:
                 with guarded(

@@ -153,7 +153,7 @@ def _return(error: WrongType, folder: Path) -> tuple[list[Line], str]:
 
 
 def _stuck_at(error: BaseException, folder: Path) -> list[Line]:
-    """The outermost `while` under way, or else the outermost line's whole statement.
+    """Return the outermost `while` under way, or else the outermost line's whole statement.
 
     The very line at which time ran out would differ from run to run.
     """

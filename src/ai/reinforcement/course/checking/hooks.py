@@ -39,7 +39,7 @@ class CourseHooks:
     debugger: Debugger
     keeps_traces: bool = False
     seed: int | None = None
-    """Of the fresh cases. It is given in grading only."""
+    """It draws the fresh cases, and is given in grading only."""
     runs_achievements: bool = False
     """Whether a pass is followed by the `achievement` function of its test file."""
     failures: dict[str, Failure] = field(default_factory=dict)  # by test
@@ -182,12 +182,14 @@ def asks_for_the_idea(item: pytest.Item) -> bool:
 def _fixtures_of(hooks: CourseHooks) -> ModuleType:
     @pytest.fixture(scope="module")
     def solution(request: pytest.FixtureRequest) -> Any:
-        """The names that the target defines for the exercise that the test file is named after."""
+        """Return the names that the target defines for the exercise that the test file is named
+        after.
+        """
         return hooks.solution_for(request.path, request.param)
 
     @pytest.fixture
     def known_solutions() -> KnownSolutions:
-        """Given an exercise's name: its correction, and that with each of its known mistakes."""
+        """Return a function from an exercise's name to its correction and its known mistakes."""
         return lambda name: _known_solutions(hooks.course.find(name))
 
     module = ModuleType("course fixtures")
@@ -203,7 +205,7 @@ def _known_solutions(exercise: Exercise) -> tuple[Any, list[WrongSolution]]:
 
 
 def _repeatable(item: pytest.Item) -> Test | None:
-    """The test as a function of a solution alone, if it needs no fixture and should pass."""
+    """Return the test as a function of a solution alone, if it needs no fixture and should pass."""
     if not isinstance(item, pytest.Function) or "solution" not in _parameters(item):
         return None
     marks, others = list(item.iter_markers()), set(_parameters(item)) - {"solution"}
@@ -216,7 +218,7 @@ def _repeatable(item: pytest.Item) -> Test | None:
 
 
 def _lacks(item: pytest.Item, exercise: Exercise) -> bool:
-    """Whether the target of this test has no solution to that exercise."""
+    """Return whether the target of this test has no solution to that exercise."""
     target = item.callspec.params.get("solution") if hasattr(item, "callspec") else None
     if target == "corrections":
         return exercise.correction_path is None

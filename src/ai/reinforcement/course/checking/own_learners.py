@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ai.reinforcement.course.checking import solutions
-from ai.reinforcement.course.checking.chance import fixed_dice
+from ai.reinforcement.course.checking.chance import seeded_generators
 from ai.reinforcement.course.checking.feedback import describe
 from ai.reinforcement.course.checking.guards import guarded
 from ai.reinforcement.course.checking.wording import failure_text
@@ -37,7 +37,7 @@ class OwnLearner:
     folder: Path
     limits: Limits
     seed: int | None = None
-    """Of whatever the student's code draws from."""
+    """It seeds whatever the student's code draws from."""
 
     def __call__(self, scheduler: EpisodeScheduler, *arguments: Any, **options: Any) -> Any:
         with self._loaded(lambda: scheduler.nb_steps) as function:
@@ -53,7 +53,7 @@ class OwnLearner:
         try:
             with (
                 solutions.importing_from(folder),
-                nullcontext() if self.seed is None else fixed_dice(abs(self.seed)),
+                nullcontext() if self.seed is None else seeded_generators(abs(self.seed)),
                 guarded(exercise, folder, partial(self.limits, progress=progress), quiet=True),
             ):
                 yield getattr(solutions.student(exercise, folder), self.name)
@@ -73,7 +73,10 @@ class OwnLearner:
 def as_own(
     course: Course, learner: Setting | str, seed: int, limits: Limits
 ) -> tuple[Setting | str, Planner | None]:
-    """What a `Game` takes, to play the student's function. A planner comes as its bare name."""
+    """Return what a `Game` takes, to play the student's function.
+
+    A planner comes as its bare name.
+    """
     name = learner if isinstance(learner, str) else learner.learner
     if (exercise := course.exercises.get(name.lower())) is None:
         raise ValueError(f"--mine: {name} is no exercise of this course")
@@ -86,7 +89,7 @@ def as_own(
 
 
 def own_learners(course: Course, limits: Limits) -> dict[str, OwnLearner]:
-    """Those that the student has started."""
+    """Return the learners that the student has started."""
     learners = {
         name: OwnLearner(name, exercise, course.work, limits)
         for name in sorted(all_learners())

@@ -94,7 +94,7 @@ class Report:
     achievement: str = ""
     """What the code that passed has just done."""
     command: str = ""
-    """To watch it."""
+    """This command shows that achievement."""
     output: str = ""
     """What the code printed, in the first test that it passed and printed in."""
 
@@ -120,7 +120,7 @@ class Report:
 
     @property
     def score(self) -> float:
-        """The share of the tests that pass, rounded down to the hundredth."""
+        """Return the share of the tests that pass, rounded down to the hundredth."""
         return 100 * self.nb_passed // max(self.nb_tests, 1) / 100
 
     def as_data(self) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class Definitions:
 
 
 def known(exercise: Exercise, source: str, file_name: str = KNOWN_FILE) -> Definitions:
-    """The correction, with or without a known mistake."""
+    """Return the correction, with or without a known mistake."""
     module = ModuleType(exercise.name)
     try:
         exec(_compiled(source, file_name), vars(module))

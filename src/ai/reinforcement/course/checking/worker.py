@@ -20,7 +20,7 @@ from ai.reinforcement.testing.messages import message
 
 
 def private_streams() -> tuple[TextIO, TextIO]:
-    """For requests and answers. The standard ones then lead nowhere."""
+    """Return the streams for requests and answers. The standard streams then lead nowhere."""
     streams = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard_stream in range(3):

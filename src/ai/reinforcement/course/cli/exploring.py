@@ -164,7 +164,7 @@ def load(problem: str, words: list[str]) -> Any:
 
 
 def _settings(names: list[str], rates: list[str], epsilons: list[float]) -> list[Any]:
-    """Each learner with each step size and epsilon that it can take."""
+    """Return each learner with each step size and epsilon that it can take."""
     from ai.reinforcement.experiments.settings import parse_value
 
     if (rates or epsilons) and not names:
@@ -185,7 +185,7 @@ def _settings(names: list[str], rates: list[str], epsilons: list[float]) -> list
 
 
 def _check_pictures(plot: Path | None, still: Path | None = None) -> None:
-    """Before the work, not after it."""
+    """Refuse a bad path before the work is done, and not after."""
     if plot or still:
         from ai.reinforcement.experiments.display.style import FORMATS, check_picture_path
 

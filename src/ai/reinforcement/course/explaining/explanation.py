@@ -30,9 +30,9 @@ class Formula:
     right_marks: str
     value: float = 0.0
     update: int = 0
-    """Its number, for a learner."""
+    """For a learner, this is the number of the update."""
     nb_zeros: int = 0
-    """That stand where a name would say more."""
+    """It counts the zeros that stand where a name would say more."""
     is_opaque: bool = False
     """Whether the marked part holds a number whose history is lost."""
     quotes: list[Quote] = field(default_factory=list)

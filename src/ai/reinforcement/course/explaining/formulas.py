@@ -189,7 +189,9 @@ Rebuild = Callable[[Traced], Traced]
 
 
 def _openings(part: Traced, rebuild: Rebuild) -> Iterator[tuple[Traced, Rebuild]]:
-    """Each part of a formula, and a function that gives the whole with another in its place."""
+    """Return each part of a formula, and a function that gives the whole with another
+    in its place.
+    """
     yield part, rebuild
     for index, operand in enumerate(part.operands):
         if part.label == "**" and index == 0:

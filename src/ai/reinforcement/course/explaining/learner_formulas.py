@@ -36,7 +36,7 @@ class SymbolicEnvironment(RecordingEnvironment):
 
 
 def wrong_formulas(run: Run) -> Iterator[Formula]:
-    """In the order of the updates. The run is one in a SymbolicEnvironment."""
+    """Yield them in the order of the updates. The run must be one in a SymbolicEnvironment."""
     if run.rule is None:
         return filter(None, _of_model(run))
     return (replace(each, update=number) for number, each in _of_qualities(run) if each)
@@ -88,7 +88,7 @@ def _of_qualities(run: Run) -> Iterator[tuple[int, Formula | None]]:
 
 
 def _stored_qualities(run: Run) -> defaultdict[int, list[Traced]]:
-    """By the number of the update, which is told by the rewards that enter them."""
+    """Return them by the number of their update, which the rewards that enter them tell."""
     results = {id(q): (pair, q) for pair, q in run.result.items() if isinstance(q, Traced)}
     places = {quality.place for _, quality in results.values() if quality.place}
     made = {id(q): q for _, q in results.values()}
@@ -111,7 +111,7 @@ def _stored_qualities(run: Run) -> defaultdict[int, list[Traced]]:
 
 
 def _rewards(quality: Traced, stored: dict[int, Any]) -> set[str]:
-    """Those that enter it directly, and not through an earlier quality."""
+    """Return the rewards that enter it directly, and not through an earlier Q-value."""
     parts = quality.parts(lambda part: id(part) in stored)
     return {part.label for part in parts if part.label[:1] == "r" and part.label[1:].isdigit()}
 
@@ -124,7 +124,7 @@ def _target_forms(discount: float, target: Target) -> list[float]:
 
 
 def _moved(case: Case, old: float, target: float, count: int) -> list[float]:
-    """The usual ways to write the update."""
+    """Return the usual ways to write the update."""
     if step := case.learning_rate:
         return [old + step * (target - old), (1 - step) * old + step * target]
     return [

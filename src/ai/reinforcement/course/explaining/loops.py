@@ -27,10 +27,10 @@ class Loop:
     tables: list[Variables] = field(default_factory=list)
     """The dicts and arrays in sight, before the first turn and after each one."""
     tested: dict[int, Variables] = field(default_factory=dict)
-    """By turn: the numbers and flags that the stop test read."""
+    """For each turn, it holds the numbers and flags that the stop test read."""
     stop_line: int = 0
     twins: tuple[str, str] | None = None
-    """Two tables that the loop compares, and that are then one and the same."""
+    """These are two tables that the loop compares, and that are then the same object."""
 
     def __post_init__(self) -> None:
         tests = [self.node.test] if isinstance(self.node, ast.While) else []
@@ -52,7 +52,7 @@ class Loop:
 
     @property
     def jumps(self) -> list[int]:
-        """The lines that cut an inner loop short."""
+        """Return the lines that cut an inner loop short."""
         inner = [
             node
             for node in ast.walk(self.node)
@@ -64,7 +64,7 @@ class Loop:
 
     @property
     def stop_lines(self) -> list[int]:
-        """The stop test, and then the lines of the loop that set what it reads."""
+        """Return the stop test, and then the lines of the loop that set what it reads."""
         read = _names(self.tests[self.stop_line]) if self.stop_line in self.tests else []
         setters = {
             node.lineno
@@ -97,7 +97,9 @@ class Loop:
 def watch(
     function: Callable[..., Any], *arguments: Any, is_endless: bool = False
 ) -> tuple[Any, list[Loop]]:
-    """What the call returns or raises, and its loops: the likeliest to be the main one first."""
+    """Return what the call returns or raises, and its loops: the likeliest to be the main one
+    first.
+    """
     loops, nb_turns = dict[tuple[str, int], Loop](), 0
     candidates: dict[str, dict[int, ast.While | ast.For]] = {}
 
@@ -155,7 +157,7 @@ def _holds(node: ast.stmt, line: int) -> bool:
 
 
 def _loops_of(file: str) -> dict[int, ast.While | ast.For]:
-    """Each `while`, and each `for` over a range, by the first line of its body."""
+    """Return each `while`, and each `for` over a range, by the first line of its body."""
     linecache.checkcache(file)
     with suppress(SyntaxError):
         return {

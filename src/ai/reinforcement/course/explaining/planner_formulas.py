@@ -20,7 +20,7 @@ Values = Mapping[Any, float]
 def wrong_backup(
     planner: Function, plain: CountedMDP, discount: float, *, is_endless: bool
 ) -> Formula | None:
-    """The first, unless one in the next sweeps has names where it has zeros."""
+    """Return the first wrong backup, unless a later one has names where it has zeros."""
     mdp, gamma = plain.with_numbers(symbol), symbol("gamma", discount)
     result, loops = watch(planner, mdp, gamma, is_endless=is_endless)
     result = None if isinstance(result, FAILURES) else result

@@ -22,7 +22,7 @@ class Sweeps:
     discount: float
     loop: Loop
     values: list[Table]
-    """Before the first turn and after each one; none at all if the loop holds no such table."""
+    """It holds the table before the first turn and after each one, if the loop has one."""
     policies: list[Table]
 
     @classmethod
@@ -78,13 +78,13 @@ class Sweeps:
         return message("values-never-settle", state=show(state), change=show(change))
 
     def worst(self, values: Mapping[Any, float]) -> tuple[Any, float]:
-        """The state whose value lies furthest from its best quality, and how far."""
+        """Return the state whose value lies furthest from its best quality, and how far."""
         rows = {state: self.mdp.row(state, values, self.discount) for state in self.mdp.states}
         gaps = {s: abs(max(row.values(), default=0) - values.get(s, 0)) for s, row in rows.items()}
         return max(gaps.items(), key=lambda gap: gap[1])
 
     def why_wrong(self, values: Mapping[Any, float]) -> str:
-        """Nothing if the values that were returned are the best qualities that they lead to."""
+        """Return "" if each returned value is the best of the Q-values that those values give."""
         rows = {s: row for s in self.mdp.states if (row := self.mdp.row(s, values, self.discount))}
         (worst, gap), last = self.worst(values), len(self.loop.tables) - 1
         if gap < TOLERANCE:
@@ -118,7 +118,7 @@ class Sweeps:
         return max(moves.items(), key=lambda move: move[1])
 
     def _settled(self) -> int | None:
-        """The first turn from which nothing changes."""
+        """Return the first turn from which nothing changes."""
         tables = self.policies or self.values
         turn = len(tables) - 1
         while turn > 0 and same(tables[turn - 1], tables[turn]):
@@ -127,7 +127,7 @@ class Sweeps:
 
 
 def _history(loop: Loop, mdp: CountedMDP, returned: Any, *, of_values: bool) -> list[Table]:
-    """Of the variable that was returned, or else of one that the loop began with."""
+    """Return the history of the variable that was returned, or else of one the loop began with."""
 
     def by_state(table: Any) -> Table:
         if not isinstance(table, dict):

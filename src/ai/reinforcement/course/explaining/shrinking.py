@@ -28,7 +28,7 @@ def shrink(
 
 
 def smaller_cases(case: Case) -> Iterator[Case]:
-    """The plainer ones first, so that whatever stays odd is known to matter."""
+    """Yield the plainer cases first, so that whatever stays unusual is known to matter."""
     if case.edge_case_notes():
         yield from (
             plain for plain in _plainer(case) if plain.edge_case_notes() != case.edge_case_notes()
@@ -53,7 +53,7 @@ def smaller_cases(case: Case) -> Iterator[Case]:
 
 
 def with_less(moves: Moves) -> Iterator[Moves]:
-    """Without the actions of one state other than the first, and then without one action."""
+    """Yield the moves without one state other than the first, and then without one action."""
     for gone in reversed(list(moves)[1:]):
         yield {state: row for state, row in moves.items() if state != gone}
     for state, row in moves.items():

@@ -27,11 +27,11 @@ class _Done(NamedTuple):
     quote: Quote
     node: ast.Assign | ast.AugAssign | ast.Return
     stored: Any
-    """In the entry or attribute that it assigns to, if it does."""
+    """This is the value of the entry or attribute that it assigns to, if there is one."""
 
 
 def lines_behind(number: float, run: Callable[[], object]) -> list[Quote]:
-    """The statement that last stored that number in a table, and those that it drew on."""
+    """Return the statement that last stored that number in a table, and those that it drew on."""
     done: list[_Done] = []
 
     def note(frame: FrameType, node: ast.stmt) -> None:
@@ -58,7 +58,9 @@ def lines_behind(number: float, run: Callable[[], object]) -> list[Quote]:
 
 
 def lines_that_draw(value: object, draw: Callable[[], object]) -> list[Quote]:
-    """The last statements of one draw of that value, and how many of all the draws reach each."""
+    """Return the last statements of one draw of that value, and how many of all the draws reach
+    each.
+    """
     counts: Counter[int] = Counter()
     example: list[Quote] = []
     for _ in range(NB_DRAWS):

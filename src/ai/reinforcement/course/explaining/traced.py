@@ -55,7 +55,7 @@ class Traced(float):
     shadow: float
     place: Instruction | None
     variables: dict[str, Any]
-    """Of the function that made it, at that time."""
+    """These are the variables of the function that made it, at that time."""
 
     def __new__(cls, value: float, label: str = "", shadow: float | None = None) -> Self:
         self = super().__new__(cls, value)
@@ -89,7 +89,7 @@ class Traced(float):
 
 
 def symbol(name: str, value: float) -> Traced:
-    """A number that is shown by its name in the formulas that it enters."""
+    """Return a number that is shown by its name in the formulas that it enters."""
     return Traced(value, name, Random(name).uniform(0.3, 0.9))
 
 

@@ -26,7 +26,10 @@ SYSTEM = [
 
 
 def python_folders() -> list[Path]:
-    """What Python and its libraries read. Ask before pytest adds the course to `sys.path`."""
+    """Return what Python and its libraries read.
+
+    Ask before pytest adds the course to `sys.path`.
+    """
     prefixes = (Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix))
     return [*map(Path, sys.path), *prefixes, PACKAGE]
 
@@ -49,7 +52,7 @@ def confine(readable: Sequence[Path], secret: Sequence[Path], scratch: Path) -> 
 
 
 def leaks(bait: Path, scratch: Path) -> list[str]:
-    """What is wrong with the confinement. `bait` is a file that the run made, outside it."""
+    """Return what is wrong with the confinement. `bait` is a file that the run made, outside it."""
     doors: dict[str, Callable[[], object]] = {
         "read a file outside": bait.read_bytes,
         "write to a file outside": lambda: bait.write_bytes(b""),

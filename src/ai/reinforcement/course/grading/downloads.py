@@ -31,7 +31,7 @@ class Student:
     platform: str = ""
     id: str = ""
     is_late: bool | None = None
-    """None where the names do not tell."""
+    """It is None where the file names do not tell."""
 
     def answers_to(self, name: str) -> bool:
         return name.casefold() in (self.name.casefold(), self.id.casefold())
@@ -47,7 +47,9 @@ class Submission:
 def split_class(
     files: list[File], title: str, course: Course, stack: ExitStack
 ) -> tuple[list[Submission], list[str]]:
-    """One submission a student, and the names of the files that are nobody's and hold no code."""
+    """Return one submission a student, and the names of the files that are nobody's and hold no
+    code.
+    """
     entries: dict[str, list[File]] = {}
     for file in files:
         entries.setdefault(file.path.parts[0], []).append(file)
@@ -84,7 +86,7 @@ def split_class(
 def work_of(
     name: str, files: list[File], title: str, course: Course, stack: ExitStack
 ) -> Submission:
-    """Of one student: their part if the files are a class's, and else all of them."""
+    """Return one student's files: their part if the files are a class's, and else all of them."""
     if _is_a_class(files, title, course):
         submissions, _ = split_class(files, title, course, stack)
         if own := [each for each in submissions if each.student.answers_to(name)]:

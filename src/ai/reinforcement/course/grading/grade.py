@@ -32,7 +32,7 @@ from ai.reinforcement.testing.messages import message
 
 class Graded(NamedTuple):
     grades: list[reports.Grade]
-    """Of the students given."""
+    """These are the grades of the students who were given in this run."""
     everyone: list[reports.Grade]
     strays: list[str]
     seed: int
@@ -158,7 +158,7 @@ class _Grader(NamedTuple):
 
 
 def _digest_of(course: Course, *settings: object) -> str:
-    """Of all that a report depends on, other than the submission."""
+    """Return a digest of all that a report depends on, other than the submission."""
     homes = [Path(__file__).parents[2], course.root / "tests"]
     homes += [root / CORRECTIONS for root in (course.root, PACKAGED)]
     paths = (path for home in homes for path in sorted(home.rglob("*")) if path.is_file())

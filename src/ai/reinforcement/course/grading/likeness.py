@@ -9,7 +9,7 @@ from ai.reinforcement.course.exercise import Exercise
 
 
 def fingerprint(exercise: Exercise, source: str | bytes) -> str:
-    """Of the functions that differ from the stub's. It is empty if there are none."""
+    """Return a digest of the functions that differ from the stub's, or "" if none does."""
     with suppress(SyntaxError, ValueError, RecursionError):
         if own := _functions(source) - _functions(exercise.statement.stub):
             return sha256("\n".join(sorted(own)).encode()).hexdigest()[:16]
@@ -25,7 +25,7 @@ def _functions(source: str | bytes) -> set[str]:
 
 
 def _words(node: ast.AST, numbers: dict[str, str]) -> list[str]:
-    """Each name is replaced by the rank at which it first comes."""
+    """Replace each name by the rank at which it first comes."""
 
     def ranked(name: str) -> list[str]:
         return [numbers.setdefault(name, f"#{len(numbers)}")]

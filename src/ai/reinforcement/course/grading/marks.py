@@ -23,7 +23,7 @@ class Mark(NamedTuple):
 def read_marks(
     path: Path, students: Sequence[Student], course: Course
 ) -> dict[str, dict[str, Mark]]:
-    """By student, and then by item: an exercise, a question such as `magic_tram.1`, or EXTRA."""
+    """Return the marks by student, then by item: an exercise, a question, or EXTRA."""
     items = [*course.exercises, *(q for e in course.exercises.values() for q in e.questions), EXTRA]
     names = {_key(each.id): each.name for each in students if each.id}
     names |= {_key(each.name): each.name for each in students}

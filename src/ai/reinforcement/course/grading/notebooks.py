@@ -7,7 +7,7 @@ from contextlib import suppress
 
 
 def definitions_in(notebook: bytes) -> str:
-    """Its imports, functions and classes, and the assignments that those rest on."""
+    """Return its imports, functions and classes, and the assignments that those rest on."""
     try:
         cells = json.loads(notebook)["cells"]
         sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]

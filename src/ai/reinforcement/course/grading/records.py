@@ -31,16 +31,16 @@ class Record:
     results: dict[str, Result] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     reports: dict[str, Report] = field(default_factory=dict)
-    """By a digest of all that went into each."""
+    """The key is a digest of all that went into the report."""
     row: dict[str, float] = field(default_factory=dict)
-    """As last written in GRADES."""
+    """These are the points as last written in GRADES."""
     marks: str = ""
     """The instructor's, when the feedback was last written."""
     versions: list[str] = field(default_factory=list)
     """Digests of where each graded submission lay, and of its files. The last one counts."""
 
     def takes(self, work: str, origin: str, *, is_asked_for: bool) -> bool:
-        """Not if it is work that other work, from another place, has replaced since."""
+        """Return False for work that other work, from another place, has replaced since."""
         version = f"{origin} {work}"
         is_replaced = version in self.versions and not self.versions[-1].startswith(origin)
         if is_replaced and not is_asked_for and not self.versions[-1].endswith(work):
@@ -54,7 +54,7 @@ class Record:
 
 
 def read_records(out: Path) -> dict[str, Record]:
-    """By name. The cells of GRADES have the last word, for they may have been edited."""
+    """Return the records by name. The cells of GRADES win, because they may have been edited."""
     records = {}
     for path in sorted((out / RECORDS).glob("*.json")):
         try:
@@ -118,7 +118,7 @@ def _of_format_1(out: Path, name: str) -> Record:
 
 
 def seed_of(out: Path, wanted: int | None) -> int:
-    """Of the fresh cases. It is kept, so that a later regrade meets the same ones."""
+    """Return the seed of the fresh cases. It is kept, so that a regrade meets the same ones."""
     path = out / RECORDS / "seed.txt"
     if wanted is not None or not path.is_file():
         write_file(path, str(secrets.randbelow(10**9) if wanted is None else wanted).encode())
@@ -148,7 +148,7 @@ def name_apart(students: Iterable[Student], records: dict[str, Record]) -> None:
 
 
 def folder_name(name: str) -> str:
-    """One that every system accepts, Windows included."""
+    """Return a name that every system accepts, Windows included."""
     name = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*\ud800-\udfff]', "_", normalize("NFC", name))
     name = name[:100].strip(". ") or "_"
     return re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", r"\1_", name)

@@ -46,7 +46,7 @@ class Grade:
 
     @property
     def notes(self) -> list[str]:
-        """What deserves a look before the grade is trusted."""
+        """Return what deserves a look before the grade is trusted."""
         results = self.record.results
         by_note = defaultdict(list)
         for name in (name for name in results if results[name].note):

@@ -27,7 +27,7 @@ NOT_THEIRS = {
 
 @dataclass
 class Result:
-    """Of one exercise."""
+    """The points and the feedback of one exercise."""
 
     points: float
     out_of: float
@@ -37,7 +37,7 @@ class Result:
     labels: list[str] = field(default_factory=list)
     """The mistakes, or else the kind of failure. None on a pass."""
     note: str = ""
-    """For the instructor: why the points are not simply those of the tests."""
+    """It tells the instructor why the points are not simply those of the tests."""
     answers: dict[str, str] = field(default_factory=dict)
     fingerprint: str = ""
 
@@ -84,7 +84,7 @@ def check_credit(course: Course) -> None:
 
 
 def _share(report: Report) -> tuple[int, str]:
-    """In per cent, rounded down."""
+    """Return the share in per cent, rounded down, and its arithmetic."""
     if report.passed:
         return 100, ""
     if not (report.nb_passed or report.has_idea):

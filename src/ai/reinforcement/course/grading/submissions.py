@@ -83,13 +83,13 @@ def _is_work_on(exercise: Exercise) -> Callable[[bytes], bool]:
 def _by_content(
     exercise: Exercise, files: dict[PurePosixPath, bytes]
 ) -> dict[PurePosixPath, bytes]:
-    """Those that define what the exercise asks for, under whatever name. Its own name wins."""
-    owed = "|".join(exercise.owed_names[-1:]).encode()
+    """Return the files that define what the exercise asks for. One with its own name wins."""
+    required = "|".join(exercise.required_names[-1:]).encode()
     found = {
         path: content
         for path, content in files.items()
-        if re.search(rb"^(def|class) +(%b)\b" % owed, content, re.MULTILINE)
-        and owed.decode() not in unwritten(content)
+        if re.search(rb"^(def|class) +(%b)\b" % required, content, re.MULTILINE)
+        and required.decode() not in unwritten(content)
     }
     return {path: found[path] for path in found if exercise.name in path.stem.lower()} or found
 

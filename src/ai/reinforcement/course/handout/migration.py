@@ -16,7 +16,7 @@ def digests_of_format_1() -> dict[str, str]:
 
 
 def update_imports(root: Path) -> list[Path]:
-    """In the tests that an instructor has written or edited. A copy of each is kept beside it."""
+    """Update the tests that an instructor wrote or edited. A copy of each is kept beside it."""
     updated = []
     for path in sorted(root.glob("tests/**/*.py")):
         old = path.read_bytes()

@@ -40,7 +40,7 @@ def statement_of(exercise: Exercise) -> Statement:
 
 
 def without_markers(exercise: Exercise) -> str:
-    """The correction as it is shown: no markers, and no hints."""
+    """Return the correction as it is shown: no markers, and no hints."""
     text = re.sub(r"^HINTS = \[\n.*?^\]\n", "", exercise.correction, flags=re.MULTILINE | re.DOTALL)
     text = re.sub(r"^ *# (begin|end) solution\n", "", text, flags=re.MULTILINE)
     return _tidied(text)

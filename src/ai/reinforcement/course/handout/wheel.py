@@ -17,7 +17,7 @@ _PACKAGE = Path(__file__).parents[2]
 
 
 def wheel_without_corrections() -> tuple[str, bytes]:
-    """Its file name and content. The same package always gives the same bytes."""
+    """Return its file name and content. The same package always gives the same bytes."""
     course = [PACKAGED / name for name in (MANIFEST, GENERATED, "tests/__init__.py")]
     course += [*(PACKAGED / SUITE).rglob("*"), *(PACKAGED / LESSONS).rglob("*")]
     course += [*(PACKAGED / WEB).glob("*.*"), *(PACKAGED / WEB / "src").rglob("*")]
@@ -42,7 +42,7 @@ def wheel_without_corrections() -> tuple[str, bytes]:
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
-    """Without dates, so that the same files give the same bytes."""
+    """Zip the files without dates, so that the same files give the same bytes."""
     with zipfile.ZipFile(result := BytesIO(), "w") as archive:
         for name, content in files.items():
             (member := zipfile.ZipInfo(name)).external_attr = 0o100644 << 16
@@ -51,7 +51,7 @@ def zipped(files: dict[str, bytes]) -> bytes:
 
 
 def package_files() -> dict[str, bytes]:
-    """Without the course that it carries."""
+    """Return the files of the package, without the course that it carries."""
     found = []
     for folder, inner, names in os.walk(_PACKAGE):
         inner[:] = set(inner) - {"material"}

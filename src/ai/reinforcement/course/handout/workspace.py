@@ -211,7 +211,7 @@ def _requirements(
 
 
 def install_source() -> str | None:
-    """A URL from which pip can install this package again. A clone gives its origin's."""
+    """Return a URL from which pip can install this package again. A clone gives its origin's."""
     record = json.loads(distribution(DISTRIBUTION).read_text("direct_url.json") or "{}")
     if "vcs_info" in record:
         return f"{record['vcs_info']['vcs']}+{record['url']}@{record['vcs_info']['commit_id']}"

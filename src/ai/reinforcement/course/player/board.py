@@ -92,7 +92,7 @@ class Board:
 
 
 def side_by_side(boards: list[Board], width: int, height: int) -> list[Line]:
-    """Or one above the other, where that shows more of a grid."""
+    """Put the boards side by side, or one above the other if that shows more of a grid."""
     layout, share = boards[0].recording.layout, (width + GAP) // len(boards) - GAP
     if layout and layout.shape[1] * CELL > share and layout.shape[0] <= height:
         return [line for board in boards for line in board.lines(width, height // len(boards))]
@@ -115,7 +115,7 @@ def window(items: Sequence[T], centre: int, size: int) -> Sequence[T]:
 
 
 def _brief(value: float) -> str:
-    """In four characters."""
+    """Write the value in four characters."""
     if abs(value) < 5e-3:
         return "0" if not value else "~0"
     texts = (f"{value:.{places}f}" for places in (2, 1, 0))

@@ -22,7 +22,7 @@ from ai.reinforcement.mdp_types import QualitiesMapping
 from ai.reinforcement.testing.verdicts import same
 
 Row = Callable[[Any, Collection[Any]], Mapping[Any, float]]
-"""Given a state and its actions, the qualities that are stored."""
+"""Given a state and its actions, it returns the Q-values that are stored."""
 Path = tuple[str, ...]  # a function, its variable, and then attributes
 Keys = tuple[tuple[str, Path | None], ...]
 
@@ -46,7 +46,7 @@ def library_rows() -> Row:
 class TablePlace(NamedTuple):
     path: Path
     keys: Keys
-    """For each subscript, one of KEYS, and the dict or list that turns it into a number."""
+    """Each subscript has one of KEYS, and the dict or list that turns it into a number."""
 
     def rows(self, frames: Mapping[str, FrameType] | None = None) -> Row:
         frames = frames or users_frames()
@@ -98,7 +98,7 @@ class Search:
 
 
 def users_frames() -> dict[str, FrameType]:
-    """Those between the recorder and us that are not the library's, outermost first."""
+    """Return the user's frames between the recorder and here, outermost first."""
     frames: list[FrameType] = []
     for frame in _stack():
         if (module := frame.f_globals.get("__name__", "")) == f"{__package__}.learning":
@@ -143,7 +143,7 @@ def _at(path: Path, frames: Mapping[str, FrameType]) -> Any:
 
 
 def _entry(container: Any, key: Any) -> Any:
-    """Without adding to a defaultdict."""
+    """Look the key up without adding it to a defaultdict."""
     if isinstance(container, dict | Mapping):
         return container.get(key)
     is_sequence = isinstance(container, list | tuple | np.ndarray) and isinstance(

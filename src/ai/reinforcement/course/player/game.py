@@ -60,7 +60,7 @@ class Game:
             self._solve(table)
 
     def play(self, choose: Chooser) -> Recording:
-        """Until `choose` raises a `StopLearner`."""
+        """Play until `choose` raises `StopLearner`."""
         recording = self.recording
 
         def within_limits(_: Recording) -> tuple[Any] | None:

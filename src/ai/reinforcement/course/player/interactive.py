@@ -25,7 +25,7 @@ class InteractiveEnvironment(Environment[Any]):
         self, problem: TabularMDP | LiveProblem, recording: Recording, choose: Chooser
     ) -> None:
         seed, self.recording, self._choose = recording.seed, recording, choose
-        self._problem, self._dice = problem, Random(seed)
+        self._problem, self._generator = problem, Random(seed)
         self._inner = (
             problem.environment(seed)
             if isinstance(problem, LiveProblem)
@@ -34,7 +34,7 @@ class InteractiveEnvironment(Environment[Any]):
         self.mdp = getattr(self._inner, "mdp", None)
         self.episodes: list[list[Frame]] = []
         self.on_step: Callable[[Moment], None] = lambda _: None
-        """Called once the learner has had the time to learn from that step."""
+        """It is called once the learner has had the time to learn from that step."""
         self._moment: Moment | None = None
         self._move: tuple[Any] | None = None
         self._is_asked = self.is_cut = self.was_cut = False
@@ -103,7 +103,7 @@ class InteractiveEnvironment(Environment[Any]):
 
     def _first_state(self) -> Any:
         if isinstance(table := self._problem, TabularMDP):
-            return self._dice.choices(table.starts, table.start_probabilities.tolist())[0]
+            return self._generator.choices(table.starts, table.start_probabilities.tolist())[0]
         assert isinstance(self._inner, LiveEnvironment)
         return self._meet(self._inner.reset())
 

@@ -50,7 +50,7 @@ class Lines:
 
 
 def closing_words(recording: Recording, *, is_ascii: bool) -> str:
-    """The table that was learned, beside the exact one; or else the latest verdict."""
+    """Return the table that was learned, beside the exact one; or else the latest verdict."""
     moments, view = recording.moments, View(recording, "", is_ascii, shows_exact=True)
     view.go_to(len(moments))
     ends = [count for count, moment in enumerate(moments, start=1) if moment.is_last]

@@ -29,7 +29,7 @@ def record_sweeps(recording: Recording, table: TabularMDP) -> None:
 def record_own_planner(
     recording: Recording, table: TabularMDP, planner: Callable[..., Any]
 ) -> None:
-    """Its lines are followed only if the notebook owns its file."""
+    """The planner's lines are followed only if the test context owns its file."""
     mdp, discount = CountedMDP(table), recording.discount
     result, loops = watch(planner, mdp, discount)
     is_cut = isinstance(result, BaseException)

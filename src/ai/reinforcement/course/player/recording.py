@@ -47,7 +47,7 @@ class Moment:
     policy: PolicyMapping | None = None
 
     def lines(self) -> list[str]:
-        """The notes, then the latest updates, then the changes that no update explains."""
+        """Return the notes, then the latest updates, then the changes that no update explains."""
         explained = {update.pair for update in self.updates}
         lines = [line for update in self.updates[-20:] for line in update_lines(update)]
         if lines and self.frame and self.updates[-20:][0].pair != self.frame[:2]:
@@ -66,7 +66,7 @@ class Moment:
 @dataclass
 class Recording:
     actions: dict[Any, tuple[Any, ...]]
-    """Of every state; on a live problem, of those met."""
+    """It covers every state, or on a live problem the states that were met."""
     mdp: TabularMDP | None
     discount: float
     seed: int
@@ -88,12 +88,14 @@ class Recording:
         return self.mdp.layout if self.mdp else None
 
     def table(self, nb_moments: int | None = None) -> QualitiesMapping[Any]:
-        """The qualities that have changed by then."""
+        """Return the qualities that have changed by then."""
         moments = self.moments[:nb_moments]
         return {pair: new for moment in moments for pair, (_, new) in moment.changes.items()}
 
     def verdict(self, nb_moments: int) -> list[str]:
-        """On the episode that ends there: its return beside the best, and its costliest choice."""
+        """Judge the episode that ends there: its return beside the best, and its
+        costliest choice.
+        """
         last = self.moments[nb_moments - 1]
         episode = self.moments[nb_moments - last.step : nb_moments]
         frames = [moment.frame for moment in episode if moment.frame]
@@ -123,7 +125,7 @@ class Recording:
 
 
 def label(value: Any) -> str:
-    """A state or an action, on one line that a terminal will not obey."""
+    """Return a state or an action, on one line that a terminal will not obey."""
     text = str(plain(value))
     return text if text.isprintable() and text.strip() else ascii(text)
 

@@ -33,7 +33,7 @@ class View:
 
     @property
     def offered(self) -> tuple[Any, ...]:
-        """The actions that the player can play now."""
+        """Return the actions that the player can play now."""
         is_due = self.position == len(self.recording.moments) and not self.is_at_an_end
         states = self.recording.waiting_in if is_due else []
         return self.recording.actions[states[0]] if states else ()

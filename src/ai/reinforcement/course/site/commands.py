@@ -12,7 +12,7 @@ for _flag in "--mine", "--drive":
 
 
 def scene_of(command: str) -> dict[str, Any] | None:
-    """None unless it plays or solves. `options` are the problem's own."""
+    """Return None unless the command plays or solves. `options` are the problem's own."""
     try:
         match shlex.split(command, comments=True):
             case ["ai-rl", "play" | "solve" as verb, problem, *words]:

@@ -46,7 +46,7 @@ def course_as_json(course: Course, revealed: Collection[str] = ()) -> dict[str, 
 
 
 def lesson_files(course: Course) -> list[Path]:
-    """Those that a released lesson names. Any other may be the instructor's alone."""
+    """Return the files that a released lesson names. Any other may be the instructor's alone."""
     home, text = course.root / LESSONS, unquote("\n".join(_released_lessons(course).values()))
     names = {path: re.escape(path.relative_to(home).as_posix()) for path in home.rglob("*")}
     return [
@@ -63,7 +63,7 @@ def _released_lessons(course: Course) -> dict[str, str]:
 
 
 def _check_problems(lesson: str, text: str, course: Course) -> None:
-    """So that the instructor meets a fault before the students do."""
+    """Try the course, so that the instructor meets a fault before the students do."""
     for scene in filter(None, map(scene_of, text.splitlines())):
         if scene["problem"].startswith(f"{WORK}/"):
             continue

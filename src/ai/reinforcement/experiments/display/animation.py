@@ -77,7 +77,7 @@ def _write_gif(
     labels: list[str],
     path: str | PathLike[str],
 ) -> None:
-    """Each panel has a title, its qualities at each stage or for all, and its limits."""
+    """Each panel has a title, its Q-values at each stage or for all, and its limits."""
     figure.set_dpi(80)
     canvas: Any = FigureCanvasAgg(figure)
     heading, moving = figure.suptitle(as_label(labels[0]), fontsize="x-large"), []

@@ -22,7 +22,7 @@ def plot_band(
     label: str = "",
     style: int | None = 0,
 ) -> Axes:
-    """The mean of the rows of `runs`, in a band from their 10th to their 90th percentile.
+    """Draw the mean of the rows of `runs`, in a band from their 10th to their 90th percentile.
 
     `style` numbers the colour and the dashes. None is grey.
     """
@@ -41,7 +41,7 @@ def plot_band(
 
 
 def plot_errors(comparison: Comparison, ax: Axes | None = None) -> Axes:
-    """The error of each learner against its own target."""
+    """Draw the error of each learner against its own target."""
     ax = or_new_axes(ax)
     for index, performance in enumerate(comparison.performances):
         if performance.errors.size:
@@ -63,10 +63,10 @@ def plot_errors(comparison: Comparison, ax: Axes | None = None) -> Axes:
 
 
 def plot_returns(comparison: Comparison, ax: Axes | None = None) -> Axes:
-    """What each learner earns while it learns, exploration included."""
+    """Draw what each learner earns while it learns, exploration included."""
     ax = or_new_axes(ax)
     earners = [(index, p) for index, p in enumerate(comparison.performances) if p.returns.size]
-    # On the same seeds, the learners that do not steer all play the very same episodes.
+    # On the same seeds, the learners that play at random all play the same episodes.
     at_random = [p for _, p in earners if not (p.setting.updates_policy or p.setting.function)]
     if at_random:
         performance = at_random[0]
@@ -85,7 +85,7 @@ def plot_returns(comparison: Comparison, ax: Axes | None = None) -> Axes:
 
 
 def draw_comparison(comparison: Comparison) -> Figure:
-    """A figure with both curves, and one legend."""
+    """Return a figure with both curves, and one legend."""
     plots = [plot_returns] if comparison.optimal_value is None else [plot_errors, plot_returns]
     figure, axes = new_figure(1, len(plots), (11.2 / len(plots), 4.8))
     entries: dict[str, Any] = {}
@@ -106,7 +106,7 @@ def draw_comparison(comparison: Comparison) -> Figure:
 
 
 def draw_curves(across: str, up: str, curves: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> Figure:
-    """A figure with one named line for each (xs, ys), on axes with those labels."""
+    """Return a figure with one named line for each (xs, ys), on axes with those labels."""
     figure, (ax,) = new_figure()
     for index, (name, (xs, ys)) in enumerate(curves.items()):
         plot_band(xs, np.atleast_2d(ys), ax, label=name, style=index)

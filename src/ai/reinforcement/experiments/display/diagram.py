@@ -32,7 +32,10 @@ def diagram_inches(mdp: MDPProblem) -> float:
 
 
 def plot_diagram(mdp: MDPProblem, qualities: QualitiesMapping[Any], ax: Axes | None = None) -> Axes:
-    """The states on a ring, from the left. Dark arrows are the outcomes of the best actions."""
+    """Draw the states on a ring, from the left.
+
+    Dark arrows are the outcomes of the best actions.
+    """
     ax, table = or_new_axes(ax), tabulate(mdp)
     values, best = highest_qualities(qualities), best_actions(qualities)
     turns = np.exp(1j * np.pi * (1 - 2 * np.arange(len(table.states)) / len(table.states)))

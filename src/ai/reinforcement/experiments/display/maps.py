@@ -19,7 +19,7 @@ from ai.reinforcement.mdp_types import QualitiesMapping
 from ai.reinforcement.planning.results import best_actions
 
 Limits = tuple[float, float]
-NO_NUMBER = "#E6E6E6"  # an end state, or something not yet tried
+NO_NUMBER = "#E6E6E6"  # a terminal state, or something not yet tried
 NO_STATE = "#555555"  # a wall or a cliff
 MAX_SHAPES = 4_000  # cells: a larger map is drawn as pixels
 ARROW_POINTS = 11  # where cells are smaller, only every other one gets its arrows, or every third

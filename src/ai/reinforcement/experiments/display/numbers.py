@@ -19,7 +19,7 @@ def short(number: float, digits: int = 3, least: float = 0.0) -> str:
 
 
 def solution_as_json(solution: Solution) -> dict[str, Any]:
-    """A record for each state, since JSON keys could not hold tuples or tell 1 from "1"."""
+    """Return a record for each state, since JSON keys could not hold tuples or tell 1 from "1"."""
     best = best_actions(solution.qualities)
     qualities: dict[Any, list[Any]] = {state: [] for state in solution.values}
     for (state, action), quality in solution.qualities.items():

@@ -30,7 +30,7 @@ MAX_LABELS = 40
 def plot_values(
     mdp: MDPProblem, qualities: Qualities, ax: Axes | None = None, *, limits: Limits | None = None
 ) -> Axes:
-    """The best quality of each state, and the actions that reach it: a map, or else bars."""
+    """Draw the best quality of each state, and the actions that reach it: a map, or else bars."""
     ax = or_new_axes(ax)
     values_painter(mdp, ax, limits or value_limits(qualities))(qualities)
     return ax
@@ -64,7 +64,7 @@ def values_painter(mdp: MDPProblem, ax: Axes, limits: Limits) -> Callable[[Quali
 def plot_qualities(
     mdp: MDPProblem, qualities: Qualities, ax: Axes | None = None, *, limits: Limits | None = None
 ) -> Axes:
-    """A map with a triangle for each action, or else a mark for each action of each state."""
+    """Draw a map with a triangle for each action, or else a mark for each action of each state."""
     ax = or_new_axes(ax)
     if (layout := layout_of(mdp)) is not None:
         limits = limits or _span(qualities.values())
@@ -84,7 +84,7 @@ def plot_qualities(
 def plot_against_exact(
     estimates: Mapping[str, Qualities], exact: Qualities, ax: Axes | None = None
 ) -> Axes:
-    """Each estimate of each pair, next to its exact quality."""
+    """Draw each estimate of each pair, next to its exact quality."""
     ax = or_new_axes(ax)
     pairs = list(exact)
     ax.scatter(
@@ -105,7 +105,7 @@ def plot_against_exact(
 
 
 def draw_solution(mdp: MDPProblem, qualities: Qualities) -> Figure:
-    """A figure with the values and the qualities."""
+    """Return a figure with the values and the qualities."""
     if layout_of(mdp) is None and is_small(mdp):
         side = diagram_inches(mdp)
         figure = Figure(figsize=(side + 4.5, side + 0.6), layout="constrained")
@@ -121,7 +121,7 @@ def draw_solution(mdp: MDPProblem, qualities: Qualities) -> Figure:
 
 
 def draw_beside_exact(mdp: MDPProblem, rows: Mapping[str, tuple[Qualities, Qualities]]) -> Figure:
-    """A figure that shows each labelled (estimate, exact qualities) side by side."""
+    """Return a figure that shows each labelled (estimate, exact qualities) side by side."""
     if (layout := layout_of(mdp)) is None:
         figure, axes = new_figure(len(rows), 1, (8, 3.2))
         for ax, (label, (estimate, exact)) in zip(axes, rows.items(), strict=True):
@@ -149,7 +149,9 @@ def figure_for(
 
 
 def value_limits(*tables: Qualities) -> Limits:
-    """The lowest and the highest value of any state, so that maps can share a colour scale."""
+    """Return the lowest and the highest value of any state, so that maps can share a
+    colour scale.
+    """
     return _span(value for table in tables for value in highest_qualities(table).values())
 
 

@@ -42,7 +42,10 @@ def or_new_axes(ax: Axes | None) -> Axes:
 def new_figure(
     nb_rows: int = 1, nb_columns: int = 1, panel: tuple[float, float] = (5.6, 4.0)
 ) -> tuple[Figure, list[Axes]]:
-    """A figure that needs no display, and its axes. `panel` is the size of each, in inches."""
+    """Return a figure that needs no display, and its axes.
+
+    `panel` is the size of each, in inches.
+    """
     figure = Figure(figsize=(panel[0] * nb_columns, panel[1] * nb_rows), layout="constrained")
     return figure, list(figure.subplots(nb_rows, nb_columns, squeeze=False).flat)
 

@@ -45,7 +45,9 @@ def show_what_was_read(mdp: TabularMDP) -> None:
 
 
 def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None = None) -> None:
-    """The values and all the best actions: as a grid if the MDP has a layout, else as a table."""
+    """Show the values and all the best actions: as a grid if the MDP has a layout, else
+    as a table.
+    """
     console, values = console or Console(), solution.values
     best = best_actions(solution.qualities)
     doomed = [state for state, value in values.items() if value == -inf]
@@ -53,7 +55,7 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
         _show_grid(console, layout, values, best)
         idle = ((cell, state) for cell, state in layout.states.items() if state not in best)
         if walled_in := [state for (row, column), state in idle if layout.rows[row][column] == "."]:
-            _say(console, f"Walled in, with no way out and no move to pay for: {_some(walled_in)}.")
+            _say(console, f"Walled in, with no way out and no move: {_some(walled_in)}.")
     else:
         _show_states(console, values, best)
     if doomed:
@@ -61,7 +63,7 @@ def show_solution(mdp: MDPProblem, solution: Solution, console: Console | None =
     declared = starts_of(mdp) or list(values)[:1]
     starts = declared if isinstance(declared, Mapping) else dict.fromkeys(declared, 1)
     if len(starts) == 1 and (start := next(iter(starts))) not in best:
-        _say(console, f"The start, {plain(start)!r}, is an end state.")
+        _say(console, f"The start, {plain(start)!r}, is a terminal state.")
     _say_if_sampled(console, mdp)
     mean = fmean([values[start] for start in starts], list(starts.values()))
     average = ", on average" if len(starts) > 1 else ""
@@ -103,9 +105,9 @@ def show_comparison(comparison: Comparison, console: Console | None = None) -> N
         _say(console, "error: root mean square against the target; mean +- deviation of the seeds")
         _say(console, f"greedy: that policy's exact value from the start; the best is {best}")
         if can_end:
-            _say(console, "arrives: its chance of ever reaching an end state; else it circles")
+            _say(console, "arrives: its chance of ever reaching a terminal state")
         if any(None in performance.greedy_values for performance in comparison.performances):
-            _say(console, "no limit: it may circle for ever, at a cost")
+            _say(console, "no limit: it may never terminate, and its costs add up")
         _say_if_sampled(console, mdp)
     for note in comparison.notes:
         _say(

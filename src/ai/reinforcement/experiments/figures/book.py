@@ -72,7 +72,7 @@ def draw_greedy_path(mdp: TabularMDP, qualities: Any, ax: Axes, name: str) -> No
 
 
 def greedy_path(mdp: TabularMDP, qualities: Any) -> list[Any]:
-    """The states that the greedy policy goes through, until it arrives or repeats itself."""
+    """Return the states that the greedy policy goes through, until it arrives or repeats itself."""
     mapping, path = best_tried_actions(qualities), [mdp.start]
     while path[-1] in mapping and path[-1] not in path[:-1]:
         (next_state,) = mdp.outcomes_from_state_and_action(path[-1], mapping[path[-1]])

@@ -73,7 +73,7 @@ class Precision:
         self.rounds, self.steps = progress.rounds, progress.steps
         is_last = self.rounds == self._job.nb_rounds
         if not self.steps:
-            # From an end state, there is nothing to learn.
+            # From a terminal state, there is nothing to learn.
             self.reached = not self._job.starts
             self.bound = 0 if self.reached else inf
             return None
@@ -85,7 +85,7 @@ class Precision:
     def _forget(self) -> None:
         self.reached, self.rounds, self.steps = False, 0, 0
         self.bound = inf
-        """On the largest error. There is none while a pair is untried."""
+        """It bounds the largest error. There is none while a pair is untried."""
         self.bound_where_tried = inf
         self.pair: tuple[Any, Any] | None = None
         """The one that holds the run back."""
@@ -158,7 +158,7 @@ class Precision:
     def _gaps(
         self, counted: Counted, possible: Possible, progress: Progress
     ) -> tuple[Floats, Floats]:
-        """For each pair: how far the learner lies from the counted MDP, and that from the truth."""
+        """They bound the gap from the learner to the counted MDP, and from that to the truth."""
         look = self._nb_close_looks + 1
         nb_numbers = len(counted.mdp.rewards if self._aim == "model" else counted.tries)
         # The shares of the looks add up to less than 1, however many there are.
@@ -180,7 +180,9 @@ class Precision:
         return lags, margins.at(quantile, is_chosen=self._aim != "random policy")
 
     def _solved(self, counted: Counted, progress: Progress) -> tuple[dict[Any, float], "Chances"]:
-        """The learner's target in the counted MDP, and the policy that those qualities are of."""
+        """Return the learner's target in the counted MDP, and the policy that those qualities are
+        of.
+        """
         mdp, job = counted.mdp, self._job
         if self._aim == "random policy":
             policy = _WhereTried(job)

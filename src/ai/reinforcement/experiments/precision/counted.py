@@ -9,7 +9,7 @@ from ai.reinforcement.tabular_mdp import Arrays, Floats, TabularMDP
 
 
 class Counted:
-    """Its pairs are those that were tried. A state with none is taken for an end state."""
+    """Its pairs are those that were tried. A state with none is taken for a terminal state."""
 
     def __init__(self, tally: Tally) -> None:
         met, numbers = np.unique(np.append(tally.states, tally.next_states), return_inverse=True)

@@ -39,7 +39,10 @@ class Margins:
         self._ahead = self._visits_ahead() if model.is_small else None
 
     def at(self, quantile: float, *, is_chosen: bool) -> Floats:
-        """For each pair. `is_chosen` says that the policy was picked for looking best."""
+        """Return a margin for each pair.
+
+        `is_chosen` says that the policy was picked as the best.
+        """
         tries, model = self._counted.tries, self._model
         alone = score_margin(self._variances, self._reach, tries, quantile)
         own = np.where(self._counted.is_tried, (alone / quantile) ** 2, 0.0)
@@ -63,17 +66,17 @@ class Margins:
         return np.add.reduceat(self._shares * by_pair, self._model.first_pair[:-1])
 
     def _carried(self, by_state: Floats) -> Floats:
-        """For each pair, the discounted sum of these amounts over the states that follow."""
+        """For each pair, return the discounted sum of these amounts over the states that follow."""
         model = self._model
         if self._ahead is not None:
             carried: Floats = self._ahead @ by_state
             return carried
         pairs = np.arange(len(self._shares))
         chain = model.mixing(np.arange(model.nb_states + 1), model.owners, pairs, self._shares)
-        return model.expected(exact_values(chain.paying(by_state)))
+        return model.expected(exact_values(chain.with_rewards(by_state)))
 
     def _visits_ahead(self) -> Any:
-        """For each pair and state, the discounted number of later visits."""
+        """For each pair and state, return the discounted number of later visits."""
         model = self._model
         step = np.zeros((len(self._shares), model.nb_states))
         step[model.pairs, model.next_states] = model.discount * model.probabilities
@@ -83,7 +86,7 @@ class Margins:
 
 
 def of_probabilities(counted: Counted, quantile: float) -> Floats:
-    """For each pair, the margin of the least certain of its probabilities."""
+    """For each pair, return the margin of the least certain of its probabilities."""
     mdp, tries = counted.mdp, counted.tries
     spreads = np.maximum.reduceat(mdp.weights * (1 - mdp.weights), mdp.first_outcome[:-1])
     return np.where(counted.is_tried, score_margin(spreads, 1.0, tries, quantile), 0.0)

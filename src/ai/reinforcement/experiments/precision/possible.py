@@ -14,7 +14,7 @@ class Possible(NamedTuple):
 
     firsts: Indices
     next_states: Indices
-    """By their numbers in the counted MDP, or -1 for a state that was never met."""
+    """They are numbered as in the counted MDP. A state that was never met is -1."""
     lowest_rewards: Floats
     highest_rewards: Floats
     unmet_pairs: list[tuple[Any, Any]]

@@ -39,7 +39,7 @@ def is_precise(values: Numbers, errors: Numbers, tolerance: float = PRECISION) -
 
 
 def exact_values(chain: Model) -> Floats:
-    """In floating point if that proves enough, and else in more digits."""
+    """Return the values, computed in floats if that proves enough, and else in more digits."""
     try:
         return chain_values(chain).values
     except UnsureError:

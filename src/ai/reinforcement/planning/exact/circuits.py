@@ -16,7 +16,7 @@ MAX_ROUNDS = 30
 
 
 class Circuits:
-    """Those that the allowed pairs make."""
+    """The circuits that the allowed pairs make."""
 
     def __init__(self, model: Model, allowed: Mask) -> None:
         self._model = model
@@ -36,7 +36,7 @@ class Circuits:
         self.is_inside = (inside & ~is_given_up[model.owners]) | (allowed & ~moves)
 
     def leading_to(self, exits: Indices) -> Indices:
-        """The policy that crosses each circuit to play the pair `exits[label]`."""
+        """Return the policy that crosses each circuit to play the pair `exits[label]`."""
         model, exits = self._model, exits[self.labels]
         is_there = model.owners[exits] == np.arange(model.nb_states)
         crossing, _ = heading(model, is_there, np.where(self.is_inside, 0, np.inf))
@@ -44,9 +44,9 @@ class Circuits:
 
 
 def merged(model: Model, labels: Indices, kept: Mask | bool = True) -> tuple[Model, Indices]:
-    """An MDP in which the state `labels[s]` has the kept pairs of s, and their old numbers.
+    """Return an MDP in which the state `labels[s]` has the kept pairs of s, and their old numbers.
 
-    A state that is left with no pair becomes an end state.
+    A state that is left with no pair becomes a terminal state.
     """
     pairs = np.flatnonzero(kept & ~model.is_end[model.owners])
     owners = labels[model.owners[pairs]]

@@ -32,7 +32,7 @@ def digits_lacking(errors: Numbers) -> int:
 
 
 def eliminate(chain: Model, is_over: Mask) -> tuple[Numbers, Numbers]:
-    """The values, and a bound on their errors. States where it `is_over` are worth 0."""
+    """Return the values, and a bound on their errors. States where it `is_over` are worth 0."""
     cost = 1 + (getcontext().prec / 120) ** 2
     work = 10 * len(chain.next_states)
     _check_budget(work * cost, chain)

@@ -7,7 +7,9 @@ from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 
 
 def distances_to(model: Model, last_legs: Floats, lengths: Floats) -> Floats:
-    """The shortest way out from each state: outcomes have `lengths`, and states a last leg."""
+    """Return the shortest way out from each state: outcomes have `lengths`, and states
+    a last leg.
+    """
     if model.is_small:
         return _relaxed(last_legs, model.next_states, model.origins, lengths)
     from scipy.sparse.csgraph import dijkstra
@@ -17,7 +19,7 @@ def distances_to(model: Model, last_legs: Floats, lengths: Floats) -> Floats:
 
 
 def moves_to(model: Model, targets: Mask) -> Floats:
-    """The fewest moves that can take each state to a target."""
+    """Return the fewest moves that can take each state to a target."""
     last_legs, lengths = np.where(targets, 0, np.inf), np.ones(len(model.next_states))
     if model.is_small:
         return distances_to(model, last_legs, lengths)
@@ -49,7 +51,8 @@ def can_reach(model: Model, targets: Mask) -> Mask:
 
 
 def heading(model: Model, targets: Mask, losses: Floats) -> tuple[Indices, Mask]:
-    """A policy that makes for the targets by sure and cheap moves, and where it can reach one.
+    """Return a policy that makes for the targets by sure and cheap moves, and where it can reach
+    one.
 
     `losses` has one for each pair. An infinite one forbids it.
     """
@@ -68,7 +71,7 @@ def heading(model: Model, targets: Mask, losses: Floats) -> tuple[Indices, Mask]
 
 
 def lasting_pairs(model: Model, allowed: Mask) -> Mask:
-    """The allowed pairs from which a policy can go on playing allowed pairs for ever."""
+    """Return the allowed pairs from which a policy can go on playing allowed pairs for ever."""
     is_dead = np.bincount(model.owners[allowed], minlength=model.nb_states) == 0
     lasting = allowed & ~model.any_by_pair(is_dead[model.next_states])
     nb_left = np.bincount(model.owners[lasting], minlength=model.nb_states)
@@ -90,7 +93,7 @@ def lasting_pairs(model: Model, allowed: Mask) -> Mask:
 
 
 def traps(chain: Model) -> tuple[Indices, Mask]:
-    """The `components` of a Markov chain, and which states circle in theirs for ever."""
+    """Return the `components` of a Markov chain, and which states circle in theirs for ever."""
     never_ends = ~can_reach(chain, chain.is_end)
     labels = components(chain, never_ends)
     is_way_out = labels[chain.next_states] != labels[chain.origins]
@@ -98,7 +101,7 @@ def traps(chain: Model) -> tuple[Indices, Mask]:
 
 
 def components(model: Model, allowed: Mask) -> Indices:
-    """For each state, the first of those that it can reach and come back from."""
+    """For each state, return the first of those that it can reach and come back from."""
     is_used = allowed[model.pairs]
     if not is_used.any():
         return np.arange(model.nb_states)
@@ -132,7 +135,7 @@ def _graph(model: Model, lengths: Floats) -> Matrix:
 
 
 def _backwards(model: Model, last_legs: Floats, lengths: Floats) -> Matrix:
-    """Every link turned round, and an added root from which the last legs set out."""
+    """Return every link turned round, and an added root from which the last legs set out."""
     arrivals, exits = _graph(model, lengths).tocsc(), np.flatnonzero(np.isfinite(last_legs))
     sources = np.concatenate([arrivals.indices, exits], dtype=np.int32, casting="same_kind")
     firsts, size = np.append(arrivals.indptr, len(sources)), model.nb_states + 1

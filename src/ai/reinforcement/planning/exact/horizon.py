@@ -19,14 +19,16 @@ class Horizon:
         self._bonus = ((model.rewards[may_end] + self._cost) / ending[may_end]).max(initial=0)
 
     def steps(self, values: Numbers) -> Numbers:
-        """The most, from each state, for any policy that earns at least these values."""
+        """Return the most, from each state, for any policy that earns at least these values."""
         if self._cost <= 0:
             return np.full(len(values), self._of_discount)
         steps: Numbers = np.minimum((self._bonus - values) / self._cost, self._of_discount)
         return steps
 
     def error(self, values: Numbers, change: float) -> Numbers:
-        """How far from optimal these values are, if a backup changes none by more than that."""
+        """Return how far from optimal these values are, if a backup changes none by
+        more than that.
+        """
         steps = self.steps(values) if change <= self._cost / 2 else np.full(1, np.inf)
         # Values that may be wrong by half the cost of each step may hide twice as many steps.
         errors: Numbers = change * np.minimum(2 * steps, self._of_discount)

@@ -21,7 +21,7 @@ class Solver(NamedTuple):
 
 
 def solvers(chain: Model, is_over: Mask) -> Iterator[Solver]:
-    """Those worth trying, the likeliest first. Where it `is_over`, x is b."""
+    """Yield the solvers worth trying, the likeliest first. Where it `is_over`, x is b."""
     size, states = chain.nb_states, np.arange(chain.nb_states, dtype=np.int32)
     shares = chain.discount * chain.probabilities * (chain.next_states != chain.origins)
     leaving = 1 - chain.discount + np.bincount(chain.origins, shares, size)

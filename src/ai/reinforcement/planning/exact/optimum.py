@@ -32,7 +32,7 @@ MAX_TIED_STATES = 5_000
 @np.errstate(all="ignore")
 def solve(model: Model, tolerance: float, policy: Indices | None = None) -> Optimum:
     if model.discount == 1:
-        undiscounted.refuse_paying_circuits(model)
+        undiscounted.refuse_rewarding_circuits(model)
     is_free = (model.rewards == 0) & ~model.is_end[model.owners]
     if model.discount == 1 and is_free.any():
         circuits = Circuits(model, is_free)

@@ -20,7 +20,7 @@ from ai.reinforcement.tabular_mdp import Floats, Indices, Mask
 class Swept(NamedTuple):
     policy: Indices | None = None
     qualities: Floats | None = None
-    """None unless they are proven."""
+    """They are None unless they are proven."""
 
 
 def sweep_until_sure(model: Model, tolerance: float) -> Swept:
@@ -32,7 +32,7 @@ def sweep_until_sure(model: Model, tolerance: float) -> Swept:
 
 
 def _mixing(model: Model, tolerance: float) -> Swept | None:
-    """For problems that soon forget where they began, so that all values change alike."""
+    """This suits problems that soon forget where they began, so that all values change alike."""
     tolerance *= min(abs(model.rewards).max(), 1) if tolerance <= PRECISION else 1
     factor = model.discount / (1 - model.discount)
     values, qualities = np.zeros(model.nb_states), model.rewards
@@ -69,7 +69,7 @@ def _mixing(model: Model, tolerance: float) -> Swept | None:
 
 
 def _spreading(model: Model, tolerance: float) -> Swept:
-    """For problems like grids, where values have far to travel from a few sources."""
+    """This suits problems like grids, where values have far to travel from a few sources."""
     worst = min(np.maximum.reduceat(model.rewards, model.first_pair[:-1]).min(), 0)
     fading = max(1 - model.discount, 1e-9)
     moves = moves_to(model, _sources(model, worst / fading))
@@ -114,13 +114,15 @@ def _spreading(model: Model, tolerance: float) -> Swept:
 
 
 def _pace(model: Model, moves: Floats) -> float:
-    """How much nearer a step can get, on average."""
+    """Return how much nearer a step can get, on average."""
     nearest = np.minimum.reduceat(model.expected(moves), model.first_pair[:-1])
     return max(float((moves - nearest).mean()), 0.1)
 
 
 def _sources(model: Model, floor: float) -> Mask:
-    """The states that stand out after one backup: those beside a prize, or beside a way out."""
+    """Return the states that stand out after one backup: those beside a prize, or
+    beside a way out.
+    """
     flat = np.where(model.is_end, 0, floor)
     rises = np.maximum.reduceat(model.qualities(flat), model.first_pair[:-1]) - flat
     return rises >= rises.max() / 2  # type: ignore[no-any-return]

@@ -81,14 +81,16 @@ def _tied_gains_bound(model: Model, judged: Judged, search: _Search) -> Floats:
     if is_precise(judged.values, at_most):
         return at_most
     circuits = Circuits(model, is_tied & _is_level(model, judged))
-    lingering, _ = merged(model.paying(hidden), circuits.labels, is_tied & ~circuits.is_inside)
+    lingering, _ = merged(
+        model.with_rewards(hidden), circuits.labels, is_tied & ~circuits.is_inside
+    )
     policy, zeros = lingering.greedy(lingering.rewards), np.zeros(model.nb_states)
     longest = search.highest(lingering, policy, circuits.labels, zeros, judged.values)
     return longest.values[circuits.labels]
 
 
 def _is_level(model: Model, judged: Judged) -> Mask:
-    """The pairs whose outcomes are all worth the same. A circuit of them hides nothing."""
+    """Return the pairs whose outcomes are all worth the same. A circuit of them hides nothing."""
     rises = judged.values[model.next_states] - judged.values[model.origins]
     margins = judged.margins[model.pairs]
     moves_value = model.any_by_pair(abs(rises) > margins)

@@ -58,7 +58,10 @@ def moves_of(drawing: Drawing, has_exit: bool) -> Arrays:
 def _pattern(
     drawing: Drawing, landings: list[int], rewards: list[float], is_offered: list[bool]
 ) -> dict[Any, Branches]:
-    """The outcomes of each action, by landing. An end state stays put, as in any `TabularMDP`."""
+    """Return the outcomes of each action, by landing.
+
+    A terminal state stays put, as in any `TabularMDP`.
+    """
     if not any(is_offered[:ITSELF]):
         name, reward = ("exit", rewards[ITSELF]) if is_offered[ITSELF] else (None, 0.0)
         return {name: Branches.of([(landings[ITSELF], 1.0, reward)])}

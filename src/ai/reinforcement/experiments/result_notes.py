@@ -9,8 +9,8 @@ from ai.reinforcement.experiments.comparison import Comparison, Performance
 FAR = 0.04  # a gap, as a share of the size of the exact answer
 
 
-def explain_surprises(comparison: Comparison) -> list[str]:
-    """One line for each reason, which names the learners concerned."""
+def notes_on(comparison: Comparison) -> list[str]:
+    """Return one line for each reason, which names the learners concerned."""
     finished = [each for each in comparison.performances if each.failure is None]
     labels: dict[str, list[str]] = {}
     for performance in finished:
@@ -41,7 +41,7 @@ def _of_library(performance: Performance, best: float, discount: float) -> Itera
         yield "random play gives widely varying returns, so the estimates need more --rounds"
     finite = zip(performance.greedy_values, performance.arrives, strict=True)
     if discount == 1 and best > 0 and any(v is not None and not sure for v, sure in finite):
-        yield "at discount 1, circling for free looks as good as arriving. Try --discount 0.99"
+        yield "at discount 1, a free loop looks as good as terminating. Try --discount 0.99"
     if (
         setting.updates_policy
         and None in performance.greedy_values
