@@ -5,20 +5,19 @@ import random
 from hypothesis import given, settings, strategies
 
 import ai.reinforcement as rl
+from ai.reinforcement.learners.description import all_learners
 
-STEERING = [
+DESCRIBED = [description for _, description in sorted(all_learners().items())]
+LEARNERS = [each.function for each in DESCRIBED]
+CONTROL = [each.function for each in DESCRIBED if each.agent.updates_policy]
+MONTE_CARLO = [each.function for each in DESCRIBED if each.agent.needs_whole_episodes]
+COURSE = [
+    rl.model_based_Monte_Carlo,
+    rl.model_free_Monte_Carlo,
+    rl.sarsa,
+    rl.qlearning,
     rl.qlearning_with_update,
-    rl.sarsa_with_update,
-    rl.expected_sarsa,
-    rl.double_qlearning,
-    rl.n_step_sarsa,
-    rl.sarsa_lambda,
-    rl.dyna_q,
-    rl.monte_carlo_control,
 ]
-MONTE_CARLO = [rl.model_based_Monte_Carlo, rl.model_free_Monte_Carlo, rl.monte_carlo_control]
-COURSE = [*MONTE_CARLO[:2], rl.sarsa, rl.qlearning, rl.qlearning_with_update]
-LEARNERS = [*COURSE, *STEERING[1:]]
 CHAIN = {
     "a": {"go": {"b": (1, 1)}},
     "b": {"go": {"c": (1, 2)}},

@@ -313,3 +313,16 @@ def test_a_tiny_gain_beside_a_huge_one_is_still_a_gain():
     a = {"loop": {"b": (1, 1.000001)}, "out": {"end": (1, 1e10)}}
     with pytest.raises(rl.UnboundedError, match="earns for ever"):
         rl.value_iteration(rl.MDPFromMapping({"a": a, "b": {"go": {"a": (1, -1)}}, "end": {}}))
+
+
+@pytest.mark.parametrize(
+    ("mdp", "start", "value"), [(rl.MDPGame(), "in", 12), (rl.MDPMagicTram(2, 13), 6, -3.5)]
+)
+def test_the_plain_loops_solve_the_problems_of_the_course(mdp, start, value, monkeypatch):
+    for module in "value_iteration", "policy_iteration":
+        monkeypatch.delattr(f"ai.reinforcement.planning.{module}.solve")
+    monkeypatch.delattr("ai.reinforcement.planning.evaluate_policy.exact_values")
+    solution = rl.value_iteration(mdp)
+    evaluation = rl.evaluate_policy(mdp, rl.PolicyFromMapping(solution.policy_mapping))
+    for result in solution, evaluation, rl.policy_iteration(mdp):
+        assert result.values[start] == value

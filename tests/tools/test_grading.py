@@ -1,6 +1,5 @@
 """Scores, reports, regrades and confinement."""
 
-from ai.reinforcement.testing.messages import message
 import json
 import socket
 import zipfile
@@ -14,6 +13,7 @@ from ai.reinforcement.course.grading.confinement import leaks
 from ai.reinforcement.course.grading.grade import grade_class
 from ai.reinforcement.course.grading.likeness import fingerprint
 from ai.reinforcement.course.mistakes import edited
+from ai.reinforcement.testing.messages import message
 
 from .handing_in import CAN_CONFINE, RIGHT, WRONG, contents_of, hand_in, rows
 from .our_course import COURSE, EXERCISES

@@ -1,6 +1,5 @@
 """The debugger, the editor's Run button and notebooks."""
 
-from ai.reinforcement.testing.messages import message
 import os
 import subprocess
 import sys
@@ -9,6 +8,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from ai.reinforcement.course.checking import checker as checking
+from ai.reinforcement.testing.messages import message
 
 from .our_course import COURSE, EXERCISES
 
