@@ -316,7 +316,7 @@ def test_a_tiny_gain_beside_a_huge_one_is_still_a_gain():
 
 
 @pytest.mark.parametrize(
-    ("mdp", "start", "value"), [(rl.MDPGame(), "in", 12), (rl.MDPMagicTram(2, 13), 6, -3.5)]
+    ("mdp", "start", "value"), [(rl.MDPGame(), "in", 13), (rl.MDPMagicTram(2, 13), 6, -3.5)]
 )
 def test_the_plain_loops_solve_the_problems_of_the_course(mdp, start, value, monkeypatch):
     for module in "value_iteration", "policy_iteration":
