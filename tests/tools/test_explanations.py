@@ -245,7 +245,8 @@ def test_half_finished_work(checker, tmp_path):
     ],
 )
 def test_a_python_error_gets_a_plain_sentence(check, name, edit, code):
-    assert says(check(name, edit), code)
+    report = check(name, edit)
+    assert (report.failures[0].advice_code, says(report, code)) == (code, True)
 
 
 def test_expect_compares_infinities_and_arrays():

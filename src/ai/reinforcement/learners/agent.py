@@ -75,6 +75,21 @@ class Agent:
         if self.updates_policy:
             self.policy.policy_mapping[state] = best_action(row, next(self.tie_draws))
 
+    def expected_quality(self, state: State) -> float:
+        """Return the mean Q-value of the state's actions, under the epsilon-greedy policy."""
+        row, mapping = self.qualities[state], self.policy.policy_mapping
+        epsilon, nb_actions, expected = epsilon_of(self.policy), len(row), 0.0
+        is_uniform = nb_actions == 1 or state not in mapping
+        for action in row.keys():
+            if is_uniform:
+                probability = 1 / nb_actions
+            elif action == mapping[state]:
+                probability = 1 - epsilon
+            else:
+                probability = epsilon / (nb_actions - 1)
+            expected += probability * row[action]
+        return expected
+
     def make_greedy(self, state: State) -> None:
         self.policy.policy_mapping[state] = best_action(self.qualities[state], next(self.tie_draws))
 

@@ -8,7 +8,7 @@ Here pi is the epsilon-greedy policy that `policy.policy_mapping` and `policy.ep
 from typing import Unpack
 
 from ai.reinforcement.environment_types import Environment
-from ai.reinforcement.learners.agent import Agent, epsilon_of
+from ai.reinforcement.learners.agent import Agent
 from ai.reinforcement.learners.description import learner
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
@@ -21,18 +21,8 @@ class ExpectedSarsa(Agent):
     def learn(
         self, state: State, action: Action, reward: float, next_state: State, next_action: Action
     ) -> None:
-        row, mapping = self.qualities[next_state], self.policy.policy_mapping
-        epsilon, nb_actions, expected = epsilon_of(self.policy), len(row), 0.0
-        is_uniform = nb_actions == 1 or next_state not in mapping
-        for candidate in row.keys():
-            if is_uniform:
-                probability = 1 / nb_actions
-            elif candidate == mapping[next_state]:
-                probability = 1 - epsilon
-            else:
-                probability = epsilon / (nb_actions - 1)
-            expected += probability * row[candidate]
-        self.move_towards(state, action, reward + self.discount * expected)
+        target = reward + self.discount * self.expected_quality(next_state)
+        self.move_towards(state, action, target)
 
 
 @learner(ExpectedSarsa, aim="epsilon-greedy")

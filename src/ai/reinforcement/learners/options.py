@@ -34,7 +34,7 @@ class Decay:
         return self.end + self.scale / (self.halfway + count)
 
 
-ONE_OVER_N = Decay(1.0, 0.0, halfway=1.0)
+ONE_OVER_N = Decay(1.0, 0.0, halfway=1.0)  # 1 / (1 + count), so the Nth update has step 1/N
 
 LearningRate: TypeAlias = float | Decay | None
 """A fixed step size, a schedule, or None for 1/N."""

@@ -33,8 +33,9 @@ def train(
     nb_rounds, nb_steps, monitor = 0, 0, None
     with ExitStack() as stack:
         while True:
-            is_long = job.is_heavy or nb_steps * (job.nb_rounds - nb_rounds) > LONG * nb_rounds
-            if is_long and monitor is None:
+            # Skip this block on a first reading: a short run never enters it.
+            steps_left = nb_steps / max(nb_rounds, 1) * (job.nb_rounds - nb_rounds)
+            if (job.is_heavy or steps_left > LONG) and monitor is None:
                 if fast.can_play(job):
                     return fast.finish(job, agent, known, nb_rounds, export)
                 monitor = stack.enter_context(Monitor(job, agent, known, export))

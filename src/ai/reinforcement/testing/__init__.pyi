@@ -5,6 +5,7 @@ from .computed import expect_computed as expect_computed
 from .counted_mdp import CountedMDP as CountedMDP
 from .evidence import Evidence as Evidence
 from .frequencies import expect_frequencies as expect_frequencies
+from .fresh import dice as dice
 from .fresh import fresh_case as fresh_case
 from .fresh import fresh_mdp as fresh_mdp
 from .learner_checks import Learner as Learner

@@ -16,7 +16,7 @@ from ai.reinforcement.course.checking.solutions import Missing
 from ai.reinforcement.course.exercise import Exercise
 from ai.reinforcement.course.explaining.explanation import Explanation, Quote, variables_of
 from ai.reinforcement.course.toml_tables import CourseError
-from ai.reinforcement.testing.messages import Message, message
+from ai.reinforcement.testing.messages import Message, code_of, message
 from ai.reinforcement.testing.verdicts import Endless, Wrong, WrongType
 
 FATAL = Kind.SYNTAX_ERROR, Kind.OUT_OF_MEMORY, Kind.HANDED_OVER, Kind.EXIT, Kind.INPUT
@@ -42,6 +42,7 @@ def describe(
     is_at_import = len(frames) > 1 and frames[0][0].f_code.co_name == "<module>"
     if is_at_import and frames[0][0].f_globals["__name__"] != "__main__":
         failure.advice = message("called-at-import")
+    failure.advice_code = code_of(failure.advice, "")
     if told:
         _add_explanation(failure, told, folder)
     if failure.kind in (Kind.WRONG_ANSWER, Kind.WRONG_TYPE, Kind.EXCEPTION, Kind.ENDLESS_LOOP):
@@ -69,6 +70,7 @@ def _add_suspect_line(failure: Failure, error: BaseException, path: Path) -> Non
     symptoms = f"{failure.kind}\n{failure.code}\n{summary(error)}"
     if found := python_errors.suspect_line(linecache.getlines(str(path)), symptoms):
         number, advice = found
+        failure.advice_code = code_of(advice, "")
         line = _line(str(path), number)
         source = line.source.strip()
         text = message("suspect-line", file=line.file, number=number, source=source, advice=advice)

@@ -67,6 +67,7 @@ class Failure:
     """What the student's code printed in that test."""
     code: str = ""
     """The code of its message in `testing/messages.toml`, or else its kind, with hyphens."""
+    advice_code: str = ""
     error_type: str = ""
     """The name of the exception that the student's code raised, if it raised one."""
 
