@@ -47,7 +47,7 @@ def test_each_way_to_name_a_problem(ai_rl, tmp_path):
         ("solve frozenlake-v1", "Did you mean FrozenLake-v1?"),
         ("solve tram --ned 4", "Its parameters are: start, end, fail_probability"),
         ("solve lake --is-slippery nope", "is_slippery must be yes or no"),
-        ("compare tram --end 2", "the start 2 is an end state"),
+        ("compare tram --end 2", "the start 2 is terminal"),
         ("solve Blackjack-v1", "no table"),
         ("solve tram --plot tram.bmp", ".png, .svg, .pdf, .gif"),
         ("solve nowhere.py:x", "no file"),
@@ -188,7 +188,7 @@ def test_one_over_n_circles_on_the_swamp_isle_and_a_note_says_why(ai_rl):
 def test_a_note_says_why_a_greedy_policy_dawdles_on_the_lake():
     comparison = rl.compare(rl.load_problem("lake"), "qlearning_with_update", rounds=500, seeds=1)
     assert comparison.performances[0].arrival_chances == [0]
-    assert any("circling for free" in note for note in comparison.notes)
+    assert any("--discount 0.99" in note for note in comparison.notes)
 
 
 def test_a_live_environment_is_compared_by_its_returns(ai_rl):
