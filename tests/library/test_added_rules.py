@@ -8,13 +8,16 @@ import pytest
 
 import ai.reinforcement as rl
 from ai.reinforcement._fast.compiled import cache
+from ai.reinforcement._fast.numbering import can_be_numbered
 from ai.reinforcement.learners.agent import Agent, frames, per_pair, per_transition
+from ai.reinforcement.learners.description import all_learners
 from ai.reinforcement.learners.training import train
 
 from .problems import players
 
 pytestmark = pytest.mark.skipif(not cache.can_compile(), reason="needs the fast extra")
 BONUS = 0.5
+BONUSES = {13: 5}
 
 
 def agent_with(*lines):
@@ -59,19 +62,21 @@ def slow(*values):
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        (["target += random.random()"], "uses random.random"),
-        (["print(target, file=None)"], "uses print"),
+        (["target += random.random()"], "more than its own tables"),
+        (["print(target, file=None)"], "more than its own tables"),
         (["target = reward + sum(row.values()) / len(row)"], "uses sum"),
         (["target *= self.discount**3"], "uses **"),
         slow(["for value in row.values(): target += value / 9"], "cannot compile"),
-        slow(["self.tallies[state][action] += 0.5", "target += self.tallies[state][0]"], "hold"),
         slow(
-            ["self.tallies[0][0] += self.tallies[0][0] + 1"],
+            ["self.tallies[state][action] += 0.5", "target += self.tallies[state][action]"], "hold"
+        ),
+        slow(
+            ["self.tallies[state][action] += self.tallies[state][action] + 1"],
             "hold",
         ),
-        slow(["for _ in range(9): self.seen.append((state, action, reward, 0))"], "one frame"),
-        slow(["self.arrivals[state, action, 0] += 1"], "cannot happen"),
-        slow(["target += (state + 7) * 9223372036854775807 * 3 % 11"], "other numbers"),
+        slow(["for _ in range(9): self.seen.append((state, action, reward, state))"], "one frame"),
+        slow(["self.arrivals[state, action, state] += 1"], "cannot happen"),
+        slow(["target += (len(row) + 7) * 9223372036854775807 * 3 % 11"], "other numbers"),
     ],
 )
 def test_it_runs_in_plain_python_with_a_notice(lines, reason, capsys):
@@ -80,6 +85,29 @@ def test_it_runs_in_plain_python_with_a_notice(lines, reason, capsys):
     (notice,) = capsys.readouterr().err.splitlines()
     assert notice.startswith("Added runs in plain Python")
     assert reason in notice
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["target += state"],
+        ["if next_state == 13: target += 5"],
+        ["if action == 'tram': target += 5"],
+        ["target += BONUSES.get(next_state, 0)"],
+        ["self.nb_steps = getattr(self, 'nb_steps', 0) + 1", "target += 1 / self.nb_steps"],
+    ],
+)
+def test_a_rule_that_needs_the_real_states_keeps_them_in_a_long_run(lines, monkeypatch):
+    agent = agent_with(*lines)
+    in_a_long_run = learned(agent, compiled=True)
+    monkeypatch.setattr("ai.reinforcement.learners.training.LONG", math.inf)
+    assert in_a_long_run == learned(agent, compiled=False)
+
+
+def test_the_rules_of_the_library_can_all_be_numbered():
+    for each in all_learners().values():
+        own = {name: value for name, value in each.defaults.items() if name != "learning_rate"}
+        assert can_be_numbered(each.agent, {"discount": 1.0, "step_size": rl.Decay(1), **own})
 
 
 @pytest.mark.thorough

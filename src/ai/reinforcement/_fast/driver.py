@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from ai.reinforcement._fast.compiled import cache
 from ai.reinforcement._fast.compiled.tables import ArrayStorage
 from ai.reinforcement._fast.loop import advance
+from ai.reinforcement._fast.numbering import can_be_numbered
 from ai.reinforcement._fast.run import Beginning, NumberedRun
 from ai.reinforcement._fast.storage import DictStorage
 from ai.reinforcement._fast.world import has_tables
@@ -26,7 +27,13 @@ may_compile_by_itself = ContextVar("may_compile_by_itself", default=True)
 
 
 def can_play(job: Job) -> bool:
-    return has_tables(job.environment, job.policy)
+    if not has_tables(job.environment, job.policy):
+        return False
+    if can_be_numbered(job.agent_type, job.settings):
+        return True
+    if job.compiled:
+        cache.give_up(job.agent_type, "it looks at its states, or uses more than its own tables")
+    return False
 
 
 def finish(
