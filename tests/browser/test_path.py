@@ -1,11 +1,11 @@
 """A student's way through the site."""
 
 import csv
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from ai.reinforcement.course.site.build import HERE
 from tests.tools.our_course import EXERCISES
 
 from .student import AI_RL, WRONG_SARSA, check, editor, export, outcome, settled, solution, write
@@ -173,7 +173,9 @@ def test_an_experiment_draws_its_results(page, site, name):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_serious_and_nothing_overflows_a_phone(page, site, theme):
-    axe = (HERE / "page/node_modules/axe-core/axe.min.js").read_text("utf-8")
+    axe = (Path(__file__).parents[2] / "src/web/node_modules/axe-core/axe.min.js").read_text(
+        "utf-8"
+    )
 
     def faults():
         settled(page)

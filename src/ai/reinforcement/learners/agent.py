@@ -105,7 +105,10 @@ def best_action(row: dict[Any, float], draw: float) -> Any:
 
 
 def _drawn_among(row: dict[Any, float], highest: float, draw: float) -> Any:
-    tied = [action for action, quality in row.items() if quality == highest]
+    tied = []
+    for action, quality in row.items():
+        if quality == highest:
+            tied.append(action)
     return tied[floor(draw * len(tied))]
 
 

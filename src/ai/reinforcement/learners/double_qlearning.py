@@ -23,8 +23,8 @@ class DoubleQLearning(Agent):
 
     first: PairTable = quality_table()
     second: PairTable = quality_table()
-    first_counts: PairTable = per_pair(0)
-    second_counts: PairTable = per_pair(0)
+    first_counts: PairTable = per_pair(0.0)
+    second_counts: PairTable = per_pair(0.0)
 
     def learn(
         self, state: State, action: Action, reward: float, next_state: State, next_action: Action
@@ -35,12 +35,12 @@ class DoubleQLearning(Agent):
             updated, other, counts = self.second, self.first, self.second_counts
         best = best_action(updated[next_state], next(self.tie_draws))
         target = reward + self.discount * other[next_state][best]
-        step_size = self.step_size.at(counts[state][action])
-        updated[state][action] += step_size * (target - updated[state][action])
-        counts[state][action] += 1
+        row, count = updated[state], counts[state][action]
+        row[action] = quality = row[action] + self.step_size.at(count) * (target - row[action])
+        counts[state][action] = count + 1.0
 
-        self.qualities[state][action] = (updated[state][action] + other[state][action]) / 2
-        self.counts[state][action] += 1
+        self.qualities[state][action] = (quality + other[state][action]) / 2
+        self.counts[state][action] += 1.0
         self.make_greedy(state)
 
 

@@ -14,10 +14,11 @@ from ai.reinforcement.planning.model import Matrix, Model, sparse
 from ai.reinforcement.tabular_mdp import Floats
 
 NB_BACKUPS = 5  # of all the actions, before the greedy ones are swept alone
-NB_BATCHES = 8
+NB_BATCHES = 5
 GAIN = 100  # by which the changes may shrink before the policy is looked at again
 BATCH = 7  # sweeps of the greedy actions, between two extrapolations
-LONGEST_BATCH = 21
+# Values that have not settled after that many advances are slow ones, and get longer batches.
+USUAL_ADVANCES, LONG_BATCH = 14, 25
 
 
 class _Group(NamedTuple):
@@ -38,7 +39,7 @@ class OrderedSweeps:
         self._places[order] = np.arange(model.nb_states)
         self._values = values[order]
         self._groups = []
-        self._batch, self._last_change = BATCH, np.inf
+        self._nb_advances = 0
         transitions, rewards = _without_staying(model)
         firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
         for first, last in pairwise([*firsts, model.nb_states]):
@@ -65,9 +66,7 @@ class OrderedSweeps:
             qualities = [self._back_up(group) for group in self._groups]
             if (change := float((abs(self._values - before) * weights).max())) <= goal:
                 return change
-        if change > self._last_change / 3:  # values that settle slowly need longer batches
-            self._batch = min(self._batch + 1, LONGEST_BATCH)
-        self._last_change = change
+        self._nb_advances += 1
         self._sweep_greedy(qualities, max(goal, change / GAIN), weights, extrapolates)
         return change
 
@@ -86,14 +85,15 @@ class OrderedSweeps:
             numbers = np.arange(rows.size, dtype=np.int32).reshape(rows.shape)
             best = (numbers * (rows == values)).max(axis=0)
             greedy.append(_Group(transitions[best], rewards[best], values))
+        nb_sweeps = BATCH if self._nb_advances <= USUAL_ADVANCES else LONG_BATCH
         for batch in range(NB_BATCHES):
             self._changes[batch] = self._values
-            for transitions, rewards, values in greedy * self._batch:
+            for transitions, rewards, values in greedy * nb_sweeps:
                 np.add(transitions @ self._values, rewards, out=values)
             self._changes[batch] -= self._values
             self._changes[batch] *= weights
             self._reached[batch] = self._values
-            if abs(self._changes[batch]).max() <= goal * self._batch / 2:
+            if abs(self._changes[batch]).max() <= goal * nb_sweeps / 2:
                 break
             if batch and extrapolates:
                 self._extrapolate(batch + 1)
