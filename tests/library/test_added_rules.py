@@ -11,6 +11,7 @@ from ai.reinforcement._fast.compiled import cache
 from ai.reinforcement._fast.numbering import can_be_numbered
 from ai.reinforcement.learners.agent import Agent, frames, per_pair, per_transition
 from ai.reinforcement.learners.description import all_learners
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.training import train
 
 from .problems import players
@@ -50,7 +51,7 @@ def learned(agent, compiled):
     )
     given |= {"discount": 0.9, "nb_episodes_per_state": 200, "learning_rate": 0.2}
     return train(
-        agent, given | {"options": {"compiled": compiled}}, lambda qualities, **_: qualities
+        Job(agent, given | {"options": {"compiled": compiled}}), lambda qualities, **_: qualities
     )
 
 

@@ -277,3 +277,11 @@ def test_the_plain_loop_and_the_numbered_loop_agree(learner, seed):
         return repr(result), policy.policy_mapping, later
 
     assert everything(0) == everything(30) == everything(10**9)
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_the_starts_may_be_an_iterator(learner):
+    def learned(starts):
+        return learner(*players(rl.MDPGame()), nb_episodes_per_state=3, starts=starts)
+
+    assert learned(iter(["in"])) == learned(["in"])

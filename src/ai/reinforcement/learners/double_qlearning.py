@@ -12,6 +12,7 @@ from typing import Unpack
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent, PairTable, best_action, per_pair, quality_table
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
@@ -55,4 +56,4 @@ def double_qlearning(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """Return the optimal Q-values, as the mean of the two tables, and update `policy`."""
-    return train(DoubleQLearning, locals(), dict)
+    return train(Job(DoubleQLearning, locals()), dict)

@@ -11,6 +11,7 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent, Frames, PairTable, frames, per_pair
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.qlearning import QLearning
 from ai.reinforcement.learners.training import train
@@ -55,4 +56,4 @@ def dyna_q(
 ) -> QualitiesMapping[S]:
     """Return the optimal Q-values of a deterministic problem, and update `policy`."""
     nb_planning_steps = arguments.whole("nb_planning_steps", nb_planning_steps)
-    return train(DynaQ, locals(), dict)
+    return train(Job(DynaQ, locals()), dict)

@@ -10,6 +10,7 @@ from typing import Unpack
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
@@ -36,4 +37,4 @@ def expected_sarsa(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
-    return train(ExpectedSarsa, locals(), dict)
+    return train(Job(ExpectedSarsa, locals()), dict)

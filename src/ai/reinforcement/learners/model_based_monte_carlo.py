@@ -42,6 +42,6 @@ def model_based_Monte_Carlo(
     **options: Unpack[Options],
 ) -> MDPMapping:
     """Return the MDP as the episodes showed it: the states met, and the actions tried."""
-    given = dict(locals())
-    start_is_terminal = not Job(ModelBasedMonteCarlo, given).starts
-    return train(ModelBasedMonteCarlo, given, partial(model_from_counts, start_is_terminal, state_))
+    job = Job(ModelBasedMonteCarlo, locals())
+    start_is_terminal = not job.starts
+    return train(job, partial(model_from_counts, start_is_terminal, state_))

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.model_free_monte_carlo import MonteCarlo
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
@@ -29,4 +30,4 @@ def monte_carlo_control(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
-    return train(MonteCarloControl, locals(), dict)
+    return train(Job(MonteCarloControl, locals()), dict)

@@ -12,6 +12,7 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent, Frames, frames
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
@@ -58,4 +59,4 @@ def n_step_sarsa(
 ) -> QualitiesMapping[S]:
     """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
     n = arguments.whole("n", n, least=1)
-    return train(NStepSarsa, locals(), dict)
+    return train(Job(NStepSarsa, locals()), dict)

@@ -8,6 +8,7 @@ from typing import Unpack
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Action, Policy, PolicyMapping, QualitiesMapping, S, State
@@ -33,7 +34,7 @@ def qlearning(
     **options: Unpack[Options],
 ) -> tuple[QualitiesMapping[S], PolicyMapping]:
     """Return the optimal Q-values, and the policy that plays the best of the actions tried."""
-    return train(QLearning, locals(), _with_policy)
+    return train(Job(QLearning, locals()), _with_policy)
 
 
 def _with_policy(qualities: QualitiesMapping[S]) -> tuple[QualitiesMapping[S], PolicyMapping]:

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.qlearning import QLearning
 from ai.reinforcement.learners.training import train
@@ -31,4 +32,4 @@ def qlearning_with_update(
     """Return the optimal Q-values. It also starts from the states of `policy.policy_mapping`, and
     rewrites that mapping in place.
     """
-    return train(QLearningWithUpdate, locals(), dict)
+    return train(Job(QLearningWithUpdate, locals()), dict)

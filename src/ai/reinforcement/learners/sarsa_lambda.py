@@ -12,6 +12,7 @@ from ai.reinforcement._support import arguments
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.agent import Agent, Frames, PairTable, frames, per_pair
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.training import train
 from ai.reinforcement.mdp_types import Action, Policy, QualitiesMapping, S, State
@@ -69,4 +70,4 @@ def sarsa_lambda(
 ) -> QualitiesMapping[S]:
     """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
     lambda_ = arguments.fraction("lambda_", lambda_)
-    return train(SarsaLambda, locals(), dict)
+    return train(Job(SarsaLambda, locals()), dict)

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from ai.reinforcement.environment_types import Environment
 from ai.reinforcement.learners.description import learner
+from ai.reinforcement.learners.job import Job
 from ai.reinforcement.learners.options import LearningRate, Options
 from ai.reinforcement.learners.sarsa import Sarsa
 from ai.reinforcement.learners.training import train
@@ -29,4 +30,4 @@ def sarsa_with_update(
     **options: Unpack[Options],
 ) -> QualitiesMapping[S]:
     """Return the Q-values of the best epsilon-greedy policy, and update `policy`."""
-    return train(SarsaWithUpdate, locals(), dict)
+    return train(Job(SarsaWithUpdate, locals()), dict)

@@ -1,6 +1,6 @@
 """The loop that every learner shares: play rounds of episodes, and call `learn` at each step."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import fields
 from itertools import islice, repeat
@@ -20,13 +20,10 @@ Result = TypeVar("Result")
 Known = dict[Any, tuple[Any, ...]]  # the actions of each state that has been met
 
 
-def train(
-    agent_type: type[Agent], given: Mapping[str, Any], export: Callable[..., Result]
-) -> Result:
-    """Run a learner on its arguments, `given`. `export` turns the Q-values into its result."""
-    job = Job(agent_type, given)
+def train(job: Job, export: Callable[..., Result]) -> Result:
+    """Play the rounds of a job. `export` turns the Q-values into the learner's result."""
     tie_draws = job.stream.draws if job.breaks_ties else repeat(0.0)
-    agent = agent_type(
+    agent = job.agent_type(
         policy=job.policy, draws=job.stream.draws, tie_draws=tie_draws, **job.settings
     )
     known: Known = {}
