@@ -249,6 +249,12 @@ def test_a_python_error_gets_a_plain_sentence(check, name, edit, code):
     assert (report.failures[0].advice_code, says(report, code)) == (code, True)
 
 
+def test_a_right_comparison_with_an_empty_list_is_not_blamed(check):
+    harmless = "actions = [1]\n        assert actions != []\n        target = reward + next_quality"
+    (failure,) = check("sarsa", (TARGET, harmless)).failures
+    assert (failure.code, failure.advice) == ("wrong-q-value", "")
+
+
 def test_expect_compares_infinities_and_arrays():
     expect("V", -inf, -inf)
     expect("Q", np.eye(2), np.eye(2) + 1e-12)

@@ -54,7 +54,7 @@ SILENT = {
     "empty-set-comparison": (
         r"actions\w*(\([^()]*\))? *([!=]= *(\{\}|\[\]|\(\)))"
         r"|actions_from_state\([^()]*\) *([!=]=|is|is not) *None",
-        ".",
+        "is_end_state|ValueError|IndexError|endless loop",
     ),
     "reset-gives-a-pair": (r"^\s*\w+ *= *\w+\.reset\([^()]*\)\s*$", "'prob'|unhashable"),
     "choices-gives-a-list": (
