@@ -57,7 +57,7 @@ class Margins:
             return margins
         # An action that looks second best may really be the best.
         highest = self._qualities + margins
-        best = np.maximum.reduceat(highest, model.first_pair[:-1])
+        best = model.highest(highest)
         chosen = highest[model.greedy(self._qualities)]
         margins += self._carried(np.maximum(best - chosen, 0))
         return margins

@@ -70,7 +70,7 @@ def _mixing(model: Model, tolerance: float) -> Swept | None:
 
 def _spreading(model: Model, tolerance: float) -> Swept:
     """This suits problems like grids, where values have far to travel from a few sources."""
-    worst = min(np.maximum.reduceat(model.rewards, model.first_pair[:-1]).min(), 0)
+    worst = min(model.highest(model.rewards).min(), 0)
     fading = max(1 - model.discount, 1e-9)
     moves = moves_to(model, _sources(model, worst / fading))
     depth = moves.max(where=np.isfinite(moves), initial=0)
@@ -82,7 +82,7 @@ def _spreading(model: Model, tolerance: float) -> Swept:
 
     horizon, record, patience, slack = Horizon(model), np.inf, 0, 3.0
     is_strict = tolerance <= PRECISION
-    stakes = np.maximum.reduceat(abs(model.rewards), model.first_pair[:-1]) if is_strict else 0
+    stakes = model.highest(abs(model.rewards)) if is_strict else 0
     while (patience := patience + 1) < 6 + depth / 10:
         values = sweeps.values
         # The best action depends on the digits of a value, however small it is.
@@ -124,5 +124,5 @@ def _sources(model: Model, floor: float) -> Mask:
     beside a way out.
     """
     flat = np.where(model.is_end, 0, floor)
-    rises = np.maximum.reduceat(model.qualities(flat), model.first_pair[:-1]) - flat
+    rises = model.highest(model.qualities(flat)) - flat
     return rises >= rises.max() / 2  # type: ignore[no-any-return]
